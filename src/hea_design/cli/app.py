@@ -1,0 +1,54 @@
+"""The entry point: it gathers the commands and turns errors into exit statuses."""
+
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from hea_design import __version__
+from hea_design.errors import InputError
+
+BAD_INPUT = 2
+# Each is a module here with a function, or a Typer app, of the same name.
+COMMANDS = (
+    "search", "predict", "tune", "explain", "weigh", "campaign", "train", "evaluate", "reproduce",
+)  # fmt: skip
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"hea-design {__version__}")
+        raise typer.Exit
+
+
+def _top(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Design high-entropy alloys: composition and process route, with honest odds."""
+
+
+def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
+    """The command line with these commands."""
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_top)
+    for name in names:
+        command = getattr(import_module(f"hea_design.cli.{name}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command()(command)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run one command, and exit with its status."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    asked = tuple(name for name in COMMANDS if arguments[:1] == [name])
+    try:
+        build_app(asked or COMMANDS)(arguments, prog_name="hea-design")
+    except (InputError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,1 @@
+"""Goals, design spaces, and the search and tuning that join them."""

@@ -1,0 +1,1 @@
+"""Surrogate models: encoding, physics, networks, training and storage."""

@@ -1,0 +1,1 @@
+"""Campaigns: rounds of experiments that learn from their results."""

@@ -1,0 +1,1 @@
+"""Lab files and published sets in, tables out."""

@@ -1,0 +1,34 @@
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+from hea_design.cli.app import main
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run `hea-design` in this process, so that compiled functions are shared between tests."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return Run(stop.value.code or 0, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def model():
+    from hea_design.models.surrogate import Surrogate
+
+    return Surrogate.load()
