@@ -1,6 +1,7 @@
 """What every result can do: become records, a data frame, a notebook table or a chart."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -15,6 +16,10 @@ class Tabular(ABC):
     @abstractmethod
     def records(self) -> list[Record]:
         """One map of plain JSON values a row."""
+
+    def iter_records(self) -> Iterable[Record]:
+        """The records, which a very long result may make as they are asked for."""
+        return self.records()
 
     def to_dict(self) -> Record:
         """The whole result as plain JSON values."""

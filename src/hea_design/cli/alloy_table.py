@@ -1,0 +1,70 @@
+"""Predicted alloys as text for a terminal of 80 columns."""
+
+import textwrap
+from collections.abc import Callable, Iterable, Sequence
+
+from hea_design.tables.phrases import interval, measured_alloy, per_cent
+from hea_design.tables.tabular import Record
+
+WIDTH = 80
+_INDENT = "    "
+# field: (heading, the cell's text)
+_COLUMNS: dict[str, tuple[str, Callable[[Record], str]]] = {
+    "yield_mpa": ("yield MPa", lambda row: interval(row, "yield_mpa")),
+    "elongation_pct": ("elongation %", lambda row: interval(row, "elongation_pct")),
+    "phase": ("phase", lambda r: f"{r['phase']} {per_cent(r['phase_probability'][r['phase']])}"),
+    "goal_probability": ("goal", lambda row: per_cent(row["goal_probability"])),
+    "density_g_cm3": ("g/cm3", lambda row: f"{row['density_g_cm3']:.2f}"),
+    "cost_usd_kg": ("USD/kg", lambda row: f"{row['cost_usd_kg']:.1f}"),
+    "in_domain": ("support", lambda row: "yes" if row["in_domain"] else "NO"),
+}
+
+
+def alloy_table(
+    records: Sequence[Record], remarks: Callable[[Record], Iterable[str]] = lambda record: ()
+) -> str:
+    """A few lines an alloy. `remarks(record)` adds lines under its numbers."""
+    if not records:
+        return "No alloys."
+    columns = [cell for name, cell in _COLUMNS.items() if records[0].get(name) is not None]
+    heading, *numbers = aligned(
+        [[title for title, _ in columns], *([text(row) for _, text in columns] for row in records)]
+    )
+    lines = [_INDENT + heading]
+    for number, (record, figures) in enumerate(zip(records, numbers, strict=True), start=1):
+        lines += ["", *_recipe(str(record.get("id") or number), record), _INDENT + figures]
+        nearest = [f"nearest: {measured_alloy(row)}" for row in (record.get("nearest") or [])[:1]]
+        for remark in [*remarks(record), *nearest]:
+            lines += textwrap.wrap(
+                remark,
+                WIDTH,
+                initial_indent=_INDENT,
+                subsequent_indent=_INDENT + "  ",
+                break_long_words=False,
+                break_on_hyphens=False,
+            )
+    lines += ["", "Medians, with 90 % intervals in brackets."]
+    if not all(record.get("in_domain", True) for record in records):
+        lines.append("Support NO: the training data hold nothing like this alloy, route and test.")
+    return "\n".join(lines)
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """One line a row, with each column as wide as its longest cell."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def _recipe(label: str, record: Record) -> list[str]:
+    """Formula and route in full. A long route breaks between steps, and still parses."""
+    first = f"{label:<2}  {record['formula']}"
+    if len(both := f"{first}   {record['route']}") <= WIDTH:
+        return [both]
+    start, *steps = record["route"].split(" > ")
+    lines = [first, _INDENT + start]
+    for step in steps:
+        if len(lines[-1]) + len(step) + 3 <= WIDTH:
+            lines[-1] += f" > {step}"
+        else:
+            lines.append(f"{_INDENT}> {step}")
+    return lines

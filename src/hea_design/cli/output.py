@@ -1,0 +1,109 @@
+"""Where results, notes and progress go."""
+
+import io
+import os
+import sys
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from hea_design.cli.alloy_table import WIDTH, alloy_table
+from hea_design.errors import InputError
+from hea_design.tables import writer
+from hea_design.tables.tabular import Tabular
+
+SUFFIXES = (".csv", ".xlsx", ".json", ".html")
+
+
+class Output:
+    """The choice of `--format` and `--output`. Make it before long work: it checks the path."""
+
+    def __init__(
+        self,
+        format: str | None = None,
+        path: Path | None = None,
+        inputs: Iterable[Path | None] = (),
+        suffixes: tuple[str, ...] = SUFFIXES,
+    ) -> None:
+        self.format, self.path = format, path
+        if path is None:
+            return
+        if path.suffix.lower() not in suffixes:
+            raise InputError(f"--output {path}: the name must end in {' or '.join(suffixes)}")
+        if path.is_dir():
+            raise InputError(f"--output {path} is a folder: name a file")
+        if not path.parent.is_dir():
+            raise InputError(f"--output {path}: there is no folder {path.parent}")
+        if not all(os.access(p, os.W_OK) for p in (path.parent, path) if p.exists()):
+            raise InputError(f"--output {path} is read-only: choose another place")
+        if path.exists() and any(p and p.exists() and p.samefile(path) for p in inputs):
+            raise InputError(f"--output {path} is an input of this command: choose another name")
+
+    def send(self, result: Tabular, table: Callable[[Any], str] | None = None) -> None:
+        """Write the file if one was named, and print the result in the chosen format.
+
+        `table(result)` gives the text of `--format table`; unless given, it is the alloy table.
+        """
+        if self.path and self.path.suffix.lower() == ".html":
+            from hea_design import reporting
+
+            reporting.write_page(result, self.path)
+        elif self.path:
+            writer.write_table(result, self.path)
+        if self.format in ("json", "csv"):
+            with _harmless(sys.stdout, encoding="utf-8") as stream:
+                (writer.dump_json if self.format == "json" else writer.dump_csv)(result, stream)
+        else:
+            show(table(result) if table else alloy_table(result.records()))
+        if self.path:
+            note(f"Wrote {self.path}")
+
+
+def show(text: str) -> None:
+    """Print a result on standard output."""
+    with _harmless(sys.stdout) as stream:
+        print(text, file=stream)
+
+
+def note(*notes: str) -> None:
+    """Print remarks on standard error, each wrapped to the width of the tables."""
+    with _harmless(sys.stderr) as stream:
+        for line in (line for text in notes for line in text.splitlines()):
+            indent = " " * (len(line) - len(line.lstrip()) + 2)
+            wrapped = textwrap.fill(
+                line,
+                WIDTH,
+                subsequent_indent=indent,
+                break_long_words=False,
+                break_on_hyphens=False,
+            )
+            print(wrapped, file=stream)
+
+
+@contextmanager
+def progress(description: str) -> Iterator[Callable[[float, float], None]]:
+    """Gives `report(done, total)`, which draws a bar if standard error is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+@contextmanager
+def _harmless(stream: TextIO, encoding: str | None = None) -> Iterator[TextIO]:
+    """A character that the terminal lacks, or a reader that has gone, stops nothing."""
+    try:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="replace")
+        yield stream
+        stream.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

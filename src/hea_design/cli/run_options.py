@@ -1,0 +1,98 @@
+"""Options that mean the same in every command, and the loading that they ask for."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from hea_design.cli.output import note
+from hea_design.errors import InputError
+from hea_design.tables.dataset import Dataset
+
+if TYPE_CHECKING:
+    from hea_design.models.surrogate import Surrogate
+
+
+def _option(panel: str, *names: str, **settings: Any) -> Any:
+    return typer.Option(*names, rich_help_panel=panel, **settings)
+
+
+TestOption = Annotated[
+    Literal["tension", "compression"],
+    _option("Test", "--test", case_sensitive=False, help="How strength and strain are measured."),
+]
+TestTempOption = Annotated[
+    float, _option("Test", "--test-temp", metavar="°C", help="Test temperature.")
+]
+ModelOption = Annotated[
+    str, _option("Run", "--model", metavar="NAME", help="default, paper, or a model's folder.")
+]
+EvidenceOption = Annotated[
+    list[Path] | None,
+    _option("Run", "--evidence", metavar="FILE", help="More measured alloys to compare with."),
+]
+SeedOption = Annotated[
+    int, _option("Run", "--seed", min=0, max=2**31 - 1, help="The same seed gives the same result.")
+]
+CountOption = Annotated[int, _option("Run", "-n", min=1, max=1000, help="How many alloys to give.")]
+FormatOption = Annotated[
+    Literal["table", "json", "csv"] | None,
+    _option("Run", "--format", case_sensitive=False, help="What to print; a table unless given."),
+]
+OutputOption = Annotated[
+    Path | None,
+    _option("Run", "--output", "-o", metavar="FILE", help="Write a .csv, .xlsx, .json or .html."),
+]
+ColumnOption = Annotated[
+    list[str] | None,
+    _option(
+        "Input table",
+        "--column",
+        metavar="HEADER=FIELD",
+        help='Say what a column holds, as in "Rp0.2=yield_mpa" or "Oven=ignore". Repeat for more.',
+    ),
+]
+SkipBadRowsOption = Annotated[
+    bool, _option("Input table", "--skip-bad-rows", help="Go on without rows that cannot be used.")
+]
+SheetOption = Annotated[
+    str | None,
+    _option("Input table", "--sheet", metavar="NAME", help="Which sheet of a workbook to read."),
+]
+
+
+def column_map(column: Iterable[str] | None) -> dict[str, str]:
+    """The `--column` options, as a map from header to field."""
+    pairs = {text: text.rpartition("=") for text in column or ()}
+    for text, (header, _, field) in pairs.items():
+        if not header.strip() or not field.strip():
+            raise InputError(f'--column is {text!r}: give HEADER=FIELD, as in "Rp0.2=yield_mpa"')
+    return {header.strip(): field.strip() for header, _, field in pairs.values()}
+
+
+def read_input(
+    path: Path,
+    column: Iterable[str] | None = None,
+    skip_bad_rows: bool = False,
+    sheet: str | None = None,
+    **settings: Any,
+) -> Dataset:
+    """Read a table with `read_table`, and say how it was understood."""
+    from hea_design.tables.reader import read_table
+
+    dataset = read_table(
+        path, columns=column_map(column), skip_bad_rows=skip_bad_rows, sheet=sheet, **settings
+    )
+    note(*dataset.notes)
+    return dataset
+
+
+def load_model(model: str, evidence: Iterable[Path] | None = None) -> "Surrogate":
+    """The model of `--model` and `--evidence`. This loads JAX, so check other input first."""
+    measured = sum((read_input(path) for path in evidence or ()), Dataset())
+
+    from hea_design.models.surrogate import Surrogate
+
+    surrogate = Surrogate.load(model)
+    return surrogate.with_evidence(measured) if measured else surrogate

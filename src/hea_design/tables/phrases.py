@@ -1,0 +1,57 @@
+"""Fields of a record in words, the same on a terminal, in a spreadsheet and on a page."""
+
+from hea_design.tables.tabular import Record
+
+UNITS = {"yield_mpa": "MPa", "elongation_pct": "%", "uts_mpa": "MPa", "hardness_hv": "HV"}
+NAMES = {
+    "yield_mpa": "yield",
+    "elongation_pct": "elongation",
+    "uts_mpa": "UTS",
+    "hardness_hv": "hardness",
+}
+
+
+def figure(value: float) -> str:
+    """A property, with no more digits than a test resolves."""
+    return f"{value:.1f}" if abs(value) < 9.95 else f"{value:.0f}"
+
+
+def per_cent(probability: float) -> str:
+    """A probability, which is never rounded to certainty."""
+    return "<1%" if probability < 0.005 else ">99%" if probability > 0.995 else f"{probability:.0%}"
+
+
+def bound_names(name: str) -> tuple[str, str]:
+    """The fields that hold a property's interval, as `yield_low_mpa` and `yield_high_mpa`."""
+    stem, unit = name.split("_")
+    return f"{stem}_low_{unit}", f"{stem}_high_{unit}"
+
+
+def interval(record: Record, name: str) -> str:
+    """A predicted property, as in `620 (410-930)`."""
+    low, high = (figure(record[bound]) for bound in bound_names(name))
+    return f"{figure(record[name])} ({low}-{high})"
+
+
+def measured_values(record: Record, prefix: str = "") -> str:
+    """What was measured, as in `yield 500 MPa, elongation >50 %, FCC`."""
+    stopped = record.get("lower_bounds") or ()
+    parts = [
+        f"{NAMES[name]} {'>' * (name in stopped)}{figure(value)} {unit}"
+        for name, unit in UNITS.items()
+        if (value := record.get(prefix + name)) is not None
+    ]
+    return ", ".join(filter(None, [*parts, record.get(prefix + "phase")]))
+
+
+def unusual_test(record: Record) -> str:
+    """The test of a record, unless it is tension at room temperature."""
+    test, temp_c = record.get("test", "tension"), record.get("test_temp_c", 25)
+    return "" if test == "tension" and 15 <= temp_c <= 30 else f"{test} at {temp_c:g}C"
+
+
+def measured_alloy(record: Record, with_source: bool = True) -> str:
+    """A measured alloy in one line: recipe, test, results and source."""
+    recipe = ", ".join(filter(None, [record["formula"], record.get("route"), unusual_test(record)]))
+    source = f" [{record['source']}]" if with_source and record.get("source") else ""
+    return ": ".join(filter(None, [recipe, measured_values(record)])) + source
