@@ -1,0 +1,150 @@
+"""The goal, space and lab options, declared once for every command that takes them."""
+
+import inspect
+import re
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from hea_design.cli.run_options import TestOption, TestTempOption
+from hea_design.design.goal import Goal
+from hea_design.design.space import DesignSpace
+from hea_design.errors import InputError
+
+Number = float | None
+Count = int | None
+Texts = list[str] | None
+
+
+def with_options(**groups: Callable[..., Any]) -> Callable[[Callable], Callable]:
+    """Give a command the options of each group, and hand it what the group makes of them.
+
+    A command `search(goal: Goal, ...)` under `@with_options(goal=goal_options)` takes every
+    parameter of `goal_options` in the place of `goal`.
+    """
+
+    def decorate(command: Callable) -> Callable:
+        own = inspect.signature(command).parameters
+        members = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+        @wraps(command)
+        def expanded(**given: Any) -> Any:
+            for name, group in groups.items():
+                given[name] = group(**{member: given.pop(member) for member in members[name]})
+            return command(**given)
+
+        parameters = [
+            parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+            for name in own
+            for parameter in members.get(name, {name: own[name]}).values()
+        ]
+        expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        expanded.__annotations__ = {p.name: p.annotation for p in parameters}
+        return expanded
+
+    return decorate
+
+
+def _option(panel: str) -> Callable[[str, str, str], Any]:
+    return lambda name, metavar, text: typer.Option(
+        name, metavar=metavar, help=text, rich_help_panel=panel, show_default=False
+    )
+
+
+_goal, _space, _lab = _option("Goal"), _option("Space"), _option("Lab")
+
+
+def goal_options(
+    min_yield: Annotated[Number, _goal("--min-yield", "MPa", "Lowest yield strength.")] = None,
+    min_elongation: Annotated[Number, _goal("--min-elongation", "%", "Lowest elongation.")] = None,
+    min_uts: Annotated[Number, _goal("--min-uts", "MPa", "Lowest ultimate strength.")] = None,
+    min_hardness: Annotated[Number, _goal("--min-hardness", "HV", "Lowest hardness.")] = None,
+    phase: Annotated[
+        Texts,
+        _goal("--phase", "PHASE", "FCC, BCC, FCC+BCC, FCC+IM, BCC+IM or other. May be repeated."),
+    ] = None,
+    confidence: Annotated[
+        Number, _goal("--confidence", "P", "Lowest chance that a melt meets the whole goal.")
+    ] = None,
+    max_density: Annotated[Number, _goal("--max-density", "g/cm³", "Highest density.")] = None,
+    max_cost: Annotated[Number, _goal("--max-cost", "USD/kg", "Highest element cost.")] = None,
+    maximize: Annotated[
+        Texts, _goal("--maximize", "NAMES", "Any of yield, elongation, uts and hardness.")
+    ] = None,
+    minimize: Annotated[Texts, _goal("--minimize", "NAMES", "Any of density and cost.")] = None,
+    test: TestOption = "tension",
+    test_temp: TestTempOption = 25.0,
+) -> Goal:
+    """The goal that the goal and test options state."""
+    return Goal(
+        min_yield_mpa=min_yield,
+        min_elongation_pct=min_elongation,
+        min_uts_mpa=min_uts,
+        min_hardness_hv=min_hardness,
+        phase=phase or (),
+        confidence=confidence,
+        max_density_g_cm3=max_density,
+        max_cost_usd_kg=max_cost,
+        maximize=maximize or (),
+        minimize=minimize or (),
+        test=test,
+        test_temp_c=test_temp,
+    )
+
+
+def space_options(
+    elements: Annotated[Texts, _space("--elements", "Al,Co,Cr", "Elements to choose from.")] = None,
+    exclude: Annotated[Texts, _space("--exclude", "Co", "Elements to leave out.")] = None,
+    require: Annotated[Texts, _space("--require", "Ni", "Elements that must be in.")] = None,
+    ranges: Annotated[
+        Texts, _space("--range", "Al=0:10", "Bounds of an element, at%. May be repeated.")
+    ] = None,
+    min_elements: Annotated[Count, _space("--min-elements", "N", "Fewest elements.")] = None,
+    max_elements: Annotated[Count, _space("--max-elements", "N", "Most elements.")] = None,
+    step: Annotated[Number, _space("--step", "at%", "Amounts are multiples of this.")] = None,
+    max_temp: Annotated[Number, _lab("--max-temp", "°C", "Hottest furnace setting.")] = None,
+    max_time: Annotated[Number, _lab("--max-time", "h", "Longest single hold.")] = None,
+    max_roll: Annotated[Number, _lab("--max-roll", "%", "Largest reduction in one step.")] = None,
+    steps: Annotated[
+        Texts,
+        _lab(
+            "--steps",
+            "STEPS",
+            "Steps that the lab can do, of homogenize, hot-roll, forge, hip, roll, anneal and age.",
+        ),
+    ] = None,
+) -> DesignSpace:
+    """The design space that the space and lab options state. `--route` is each command's own."""
+    return DesignSpace(
+        elements=elements or None,
+        exclude=exclude or (),
+        require=require or (),
+        ranges=_ranges(ranges or []),
+        min_elements=min_elements,
+        max_elements=max_elements,
+        step_at_pct=step,
+        max_temp_c=max_temp,
+        max_time_h=max_time,
+        max_roll_pct=max_roll,
+        steps=steps or None,
+    )
+
+
+FixedRoute = Annotated[
+    str | None, _lab("--route", "ROUTE", "Fix the process, as in 'roll 80% > anneal 800C 1h'.")
+]
+
+
+def _ranges(texts: list[str]) -> dict[str, tuple[float, float]]:
+    ranges = {}
+    for text in (part for given in texts for part in given.split(",")):
+        found = re.fullmatch(r"\s*(\w+)\s*=\s*(\d*\.?\d+)\s*(?:[:-]\s*(\d*\.?\d+)\s*)?", text)
+        if found is None:
+            raise InputError(f"--range is {text!r}: give an element and its at%, as in Al=0:10")
+        symbol, low, high = found.groups()
+        if symbol in ranges:
+            raise InputError(f"--range gives {symbol} twice: keep one")
+        ranges[symbol] = (float(low), float(high or low))
+    return ranges

@@ -1,0 +1,164 @@
+"""The alloys that a lab is willing and able to make."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from hea_design.alloys import Route, StepKind
+from hea_design.alloys.elements import PAPER_ELEMENTS, checked_symbol
+from hea_design.design.plain import from_plain, names_in
+from hea_design.errors import InputError, checked_number
+
+MOST_ELEMENTS = 20
+# field: option, the step setting that it limits, its unit, and the values that it may take
+LAB_LIMITS = {
+    "max_temp_c": ("--max-temp", "temp_c", "°C", (20, 3400)),
+    "max_time_h": ("--max-time", "time_h", "h", (0.01, 1e5)),
+    "max_roll_pct": ("--max-roll", "reduction_pct", "%", (0, 99.9)),
+}
+
+
+@dataclass(frozen=True)
+class DesignSpace:
+    """Limits on composition and process. What is left as None takes the default of a search.
+
+    Those defaults are the paper's 15 elements, 3 to 6 of them, each from 2 to 45 at% in steps of
+    0.5, and any process step. `ranges` maps an element to its lowest and highest at%: a lowest
+    amount above 0 makes it required. `route` fixes the process.
+
+    >>> DesignSpace(elements="Co,Cr,Ni,V", ranges={"V": (5, 15)}).required
+    ('V',)
+    """
+
+    elements: str | Iterable[str] | None = None
+    exclude: str | Iterable[str] = ()
+    require: str | Iterable[str] = ()
+    ranges: Mapping[str, Sequence[float]] = field(default_factory=dict, hash=False)
+    min_elements: int | None = None
+    max_elements: int | None = None
+    step_at_pct: float | None = None
+    max_temp_c: float | None = None
+    max_time_h: float | None = None
+    max_roll_pct: float | None = None
+    steps: str | Iterable[str] | None = None
+    route: str | Route | None = None
+
+    def __post_init__(self) -> None:
+        for name in (f.name for f in fields(self)):
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, _checked(name, value))
+        self._check_elements()
+        if isinstance(self.route, Route) and (reason := self.lab_refusal(self.route)):
+            raise InputError(f"--route: {reason}")
+
+    @property
+    def required(self) -> tuple[str, ...]:
+        """The elements that every alloy holds."""
+        ranged = (symbol for symbol, (low, _) in self.ranges.items() if low > 0)
+        return tuple(dict.fromkeys([*self.require, *ranged]))
+
+    @property
+    def palette(self) -> tuple[str, ...]:
+        """The elements that an alloy may hold."""
+        named = [*PAPER_ELEMENTS, *self.require, *self.ranges]
+        listed = dict.fromkeys(named if self.elements is None else self.elements)
+        return tuple(symbol for symbol in listed if symbol not in self.banned)
+
+    @property
+    def banned(self) -> tuple[str, ...]:
+        """The elements that are excluded, by name or by a range that ends at 0."""
+        return (*self.exclude, *(symbol for symbol, (_, high) in self.ranges.items() if high == 0))
+
+    @property
+    def step_kinds(self) -> tuple[StepKind, ...]:
+        """The process steps that the lab can do."""
+        return tuple(kind for kind in StepKind if self.steps is None or kind in self.steps)
+
+    def lab_refusal(self, route: Route) -> str | None:
+        """Why the lab cannot follow this route, or None if it can."""
+        for step in route:
+            if step.kind not in self.step_kinds:
+                return f"{step.kind} is not among --steps"
+            for name, (option, setting, unit, _) in LAB_LIMITS.items():
+                limit, value = getattr(self, name), getattr(step, setting)
+                if limit is not None and value is not None and value > limit:
+                    return f"'{step}' is past {option} {limit:g} {unit}"
+        return None
+
+    def to_dict(self) -> dict[str, Any]:
+        """What was given, as plain JSON or TOML values."""
+        plain: dict[str, Any] = {}
+        for name in (f.name for f in fields(self)):
+            value = getattr(self, name)
+            if isinstance(value, Mapping):
+                value = {symbol: list(limits) for symbol, limits in value.items()} or None
+            elif isinstance(value, tuple):
+                value = list(map(str, value)) if value or name == "steps" else None
+            if value is not None:
+                plain[name] = str(value) if isinstance(value, Route) else value
+        return plain
+
+    @classmethod
+    def from_dict(cls, values: dict[str, Any]) -> "DesignSpace":
+        """The inverse of `to_dict`. Unknown keys are errors."""
+        return from_plain(cls, values, "the design space")
+
+    def _check_elements(self) -> None:
+        for symbol in self.required:
+            if symbol in self.banned:
+                raise InputError(f"{symbol} is both required and excluded: drop one of the two")
+        for symbol in (*self.require, *self.ranges):
+            if symbol not in (*self.palette, *self.banned):
+                option = "--require" if symbol in self.require else "--range"
+                raise InputError(f"{option} names {symbol}, but --elements does not: add it there")
+        if (least := sum(low for low, _ in self.ranges.values())) > 100 + 1e-9:
+            raise InputError(f"the lower bounds of --range sum to {least:g} at%: lower them")
+        most = self.max_elements or MOST_ELEMENTS
+        if (self.min_elements or 1) > most:
+            raise InputError(f"--min-elements {self.min_elements} is above --max-elements {most}")
+        if len(self.required) > most:
+            raise InputError(
+                f"{', '.join(self.required)} are required, but --max-elements is {most}"
+            )
+
+
+def _checked(name: str, value: Any) -> Any:
+    option = f"--{name.replace('_', '-')}"
+    if name in LAB_LIMITS:
+        option, _, _, limits = LAB_LIMITS[name]
+        return checked_number(option, value, *limits)
+    if name in ("elements", "exclude", "require"):
+        words = (word for text in names_in(option, value) for word in text.split())
+        return tuple(dict.fromkeys(map(checked_symbol, words)))
+    if name in ("min_elements", "max_elements"):
+        if not checked_number(option, value, 1, MOST_ELEMENTS).is_integer():
+            raise InputError(f"{option} is {value}: give a whole number")
+        return int(value)
+    if name == "steps":
+        return tuple(dict.fromkeys(map(StepKind.parse, names_in(option, value))))
+    if name == "route":
+        return value if isinstance(value, Route) else Route(value)
+    return _checked_ranges(value) if name == "ranges" else _checked_step(value)
+
+
+def _checked_step(value: object) -> float:
+    step = checked_number("--step", value, 0.01, 50)
+    if abs(100 / step - round(100 / step)) > 1e-6 or abs(step - round(step, 4)) > 1e-12:
+        raise InputError(f"--step {step:g} does not divide 100 at%: use 0.1, 0.5, 1, 2.5 or 5")
+    return step
+
+
+def _checked_ranges(ranges: object) -> Mapping[str, tuple[float, float]]:
+    if not isinstance(ranges, Mapping):
+        raise InputError(f"ranges is {ranges!r}: map each element to its lowest and highest at%")
+    checked = {}
+    for symbol, limits in ranges.items():
+        if not isinstance(limits, list | tuple) or len(limits) != 2:
+            raise InputError(
+                f"the range of {symbol} is {limits!r}: give its lowest and highest at%"
+            )
+        low, high = (checked_number(f"a bound of --range {symbol}", x, 0, 100) for x in limits)
+        if low > high:
+            raise InputError(f"--range {symbol}={low:g}:{high:g} runs backwards: swap its bounds")
+        checked[checked_symbol(symbol)] = (low, high)
+    return checked
