@@ -1,0 +1,161 @@
+"""Any model, conditioned on one lab's measurements.
+
+A conditioned model predicts what that lab will measure: its `noise_sd` is the lab's repeat scatter,
+and what is still unknown of the lab's difference from the literature counts as `model_sd`.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cache
+
+import jax
+import numpy as np
+
+from hea_design.alloys import Alloy, Condition
+from hea_design.models.encoding import Inputs, encode
+from hea_design.models.outputs import Outputs, from_latent
+from hea_design.models.posterior_fitting import Observed, fit_posterior
+from hea_design.models.posterior_process import Posterior, Spread, corrected, joint_covariance
+from hea_design.models.surrogate import Architecture, Surrogate, Weights
+from hea_design.tables.dataset import PROPERTIES, Dataset, Measurement
+
+POSTERIOR = "posterior"  # the key of its arrays in `weights`, and of its rows in `about`
+
+
+@dataclass(frozen=True)
+class _ConditionedForward:
+    base: Architecture
+
+    def __call__(self, weights: Weights, inputs: Inputs) -> Outputs:
+        prior = self.base.forward(_without_posterior(weights), inputs)
+        with jax.default_matmul_precision("highest"):  # variances are small differences
+            return corrected(Posterior(**weights[POSTERIOR]), inputs, prior)
+
+
+@cache
+def with_posterior(architecture: Architecture) -> Architecture:
+    """The architecture, under the same name, that also applies `weights["posterior"]`."""
+    if isinstance(architecture.forward, _ConditionedForward):
+        return architecture
+    return replace(architecture, forward=_ConditionedForward(architecture))
+
+
+def unconditioned(model: Surrogate) -> tuple[Surrogate, Dataset]:
+    """The model under a conditioned one, and the rows that it has learned from."""
+    if not isinstance(model.forward, _ConditionedForward):
+        return model, Dataset()
+    return _base_of(model), Dataset(map(Measurement.from_record, model.about[POSTERIOR]["rows"]))
+
+
+def conditioned(model: Surrogate, measurements: Iterable[Measurement]) -> Surrogate:
+    """`model`, given these measurements and any that it was conditioned on before.
+
+    Predictions, phases and support follow the measurements near them. Far from them, only the
+    lab's offset from the literature is applied. A row that was learned before counts once.
+    """
+    base, learned = unconditioned(model)
+    new = _not_among(learned, measurements)
+    rows = learned + new
+    if rows:
+        inputs = base.encode(rows.alloys, rows.conditions)
+        observed = Observed.of(rows, base.properties)
+    else:  # any alloy gives the shapes
+        blank = Measurement(Alloy({base.elements[0]: 1}))
+        inputs, observed = (
+            encode([blank.alloy], base.elements, Condition()),
+            Observed.of([blank], ()),
+        )
+    posterior = fit_posterior(inputs, base.run(inputs), observed, base.weights["error_loadings"])
+    return replace(
+        base,
+        architecture=with_posterior(base.architecture),
+        weights=base.weights | {POSTERIOR: posterior._asdict()},
+        evidence=_not_among(model.evidence, new) + model.evidence,
+        about=base.about | {POSTERIOR: {"rows": [_bare(row).record() for row in rows]}},
+    )
+
+
+def held_out(model: Surrogate, measurements: Dataset, folds: int = 5) -> Outputs:
+    """For each row, the outputs of `model` conditioned on the other folds.
+
+    Rows of one alloy and route share a fold, so no repeat gives its twin away.
+    """
+    base, learned = unconditioned(model)
+    rows = measurements + _not_among(measurements, learned)
+    inputs = base.encode(rows.alloys, rows.conditions)
+    prior, observed = base.run(inputs), Observed.of(rows, base.properties)
+    alloys = list(dict.fromkeys(measurements.alloys))
+    fold_of = dict(zip(alloys, np.random.default_rng(0).permutation(len(alloys)), strict=True))
+    fold = np.array([fold_of[a] % folds if a in fold_of else -1 for a in rows.alloys])
+    result = Outputs(*(part.copy() for part in prior))
+    for number in range(fold.max() + 1):
+        out = fold == number
+        posterior = fit_posterior(
+            inputs, prior, observed.only(~out), base.weights["error_loadings"]
+        )
+        outputs = corrected(posterior, inputs.take(out), Outputs(*(part[out] for part in prior)))
+        for whole, part in zip(result, outputs, strict=True):
+            whole[out] = part
+    return Outputs(*(part[: len(measurements)] for part in result))
+
+
+def covariance(model: Surrogate, inputs: Inputs) -> np.ndarray:
+    """Covariance (4, n, n), on the latent scale, of what one lab would find on average.
+
+    A difference between two alloys has the variance `c[i, i] + c[j, j] - 2 c[i, j]`.
+    """
+    if POSTERIOR not in model.weights:
+        model = conditioned(model, ())
+    prior = _base_of(model).run(inputs)
+    return joint_covariance(Posterior(**model.weights[POSTERIOR]), inputs, prior)
+
+
+def joint_samples(model: Surrogate, inputs: Inputs, count: int, seed: int = 0) -> np.ndarray:
+    """`count` draws (count, n, 4) of the model's error, to add to `mean`, without repeat scatter.
+
+    Within a draw, like alloys err alike, and properties err together by `error_loadings`.
+    """
+    matrices = covariance(model, inputs)
+    size = matrices.shape[1]
+    jitter = 1e-4 * np.diagonal(matrices, axis1=1, axis2=2).max(1)[:, None, None] * np.eye(size)
+    normal = np.random.default_rng(seed).standard_normal((5, size, count))
+    loadings = np.asarray(model.weights["error_loadings"])[:, None, None]
+    errors = loadings * normal[4] + (1 - loadings**2) ** 0.5 * normal[:4]
+    return (np.linalg.cholesky(matrices + jitter) @ errors).T
+
+
+def lab_offsets(model: Surrogate) -> dict[str, float]:
+    """By what fraction the lab's results lie above the literature's, for each property measured."""
+    base, rows = unconditioned(model)
+    if not rows:
+        return {}
+    prior = base.run(base.encode(rows.alloys, rows.conditions))
+    shift = Spread.of(prior).offset * model.weights[POSTERIOR]["weight_mean"][:, -1]
+    ratio = from_latent(prior.mean + shift).sum(0) / (from_latent(prior.mean).sum(0) + 1e-9)
+    measured = np.isfinite(Observed.of(rows, base.properties).latent).any(0)
+    return {name: float(ratio[i] - 1) for i, name in enumerate(PROPERTIES) if measured[i]}
+
+
+def _base_of(model: Surrogate) -> Surrogate:
+    assert isinstance(model.forward, _ConditionedForward)
+    return replace(
+        model,
+        architecture=model.forward.base,
+        weights=_without_posterior(model.weights),
+        about=_without_posterior(model.about),
+    )
+
+
+def _without_posterior(entries: dict) -> dict:
+    return {name: value for name, value in entries.items() if name != POSTERIOR}
+
+
+def _bare(row: Measurement) -> Measurement:
+    return replace(row, source="", collection="", extra={})
+
+
+def _not_among(known: Dataset, rows: Iterable[Measurement]) -> Dataset:
+    rows = Dataset(rows)
+    alloys = set(rows.alloys)
+    seen = {_bare(row) for row in known if row.alloy in alloys}
+    return Dataset(row for row in rows if not seen or _bare(row) not in seen)

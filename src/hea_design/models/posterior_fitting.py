@@ -1,0 +1,174 @@
+"""Fitting a `Posterior` to measurements, in time proportional to their number."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hea_design.alloys.phase import PHASES
+from hea_design.models.encoding import Inputs
+from hea_design.models.outputs import Outputs, to_latent
+from hea_design.models.posterior_process import (
+    Posterior,
+    Spread,
+    basis,
+    kernel,
+    locations,
+    squared_distances,
+    with_phases_moved,
+)
+from hea_design.tables.dataset import PROPERTIES, Measurement
+
+CENTRE_COUNTS = (64, 256)  # the only sizes that are ever compiled
+WILD_SD = 2.5  # a result further than this from what all others predict counts for less
+_EXPLAINED = 2e-3  # a row whose error the centres explain but for this share needs no centre
+_REACH = (0.5, 1.25)
+_PHASE_SD = 2.0
+_ROUNDS = 8
+_OFFSET_DEGREES = 2.0  # Student's t: most labs are near the literature, and a few are far off
+_REPEAT_PRIOR_ROWS = 6.0
+
+
+class Observed(NamedTuple):
+    """Measurements as arrays."""
+
+    latent: np.ndarray  # (n, 4): NaN where not measured
+    is_bound: np.ndarray  # (n, 4)
+    phase: np.ndarray  # (n, 6): one-hot, or zeros
+
+    @classmethod
+    def of(cls, rows: Sequence[Measurement], properties: Sequence[str]) -> "Observed":
+        """What `rows` say of these properties and of the phase."""
+        values = [[getattr(r, p) if p in properties else None for p in PROPERTIES] for r in rows]
+        bounds = [[name in row.lower_bounds for name in PROPERTIES] for row in rows]
+        phases = [[row.phase == phase for phase in PHASES] for row in rows]
+        return cls(to_latent(np.array(values, float)), np.array(bounds), np.array(phases, float))
+
+    def only(self, kept: np.ndarray) -> "Observed":
+        """The same rows, with nothing measured but on those marked in `kept`."""
+        latent = np.where(kept[:, None], self.latent, np.nan)
+        return Observed(latent, self.is_bound, self.phase * kept[:, None])
+
+
+def fit_posterior(
+    inputs: Inputs, prior: Outputs, observed: Observed, error_loadings: np.ndarray
+) -> Posterior:
+    """The posterior, from the base model's outputs at the measured alloys."""
+    has_property = np.isfinite(observed.latent).any(1)
+    places = locations(inputs, prior).astype(float)
+    origin = places.mean(0)
+    places -= origin
+    centres, whitening = _centres(places[has_property | observed.phase.any(1)])
+    distance2 = squared_distances(places, centres)
+    features = kernel(distance2) @ whitening
+    used = np.count_nonzero(np.diag(whitening))
+    reach = np.zeros(len(centres))
+    if has_property.any():
+        near = distance2[has_property, :used]
+        np.maximum.at(reach, near.argmin(1), np.clip(1.1 * near.min(1) ** 0.5, *_REACH))
+    phase_weights = _phase_weights(features, prior, observed.phase)
+    residual = observed.latent - with_phases_moved(prior, features @ phase_weights).mean
+    fitted = _weights(features, Spread.of(prior), residual, observed.is_bound, error_loadings)
+    parts = (origin, centres, whitening, reach, phase_weights, *fitted)
+    return Posterior(*(np.asarray(part, np.float32) for part in parts))
+
+
+def _centres(places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Pivoted Cholesky: each centre is the row that those before it explain least."""
+    factor = np.zeros((CENTRE_COUNTS[-1], len(places)))
+    unexplained = np.ones(len(places))
+    chosen: list[int] = []
+    while len(chosen) < len(factor) and unexplained.max(initial=0) > _EXPLAINED:
+        row, count = int(unexplained.argmax()), len(chosen)
+        column = kernel(((places - places[row]) ** 2).sum(1)) - factor[:count, row] @ factor[:count]
+        factor[count] = column / unexplained[row] ** 0.5
+        unexplained -= factor[count] ** 2
+        chosen.append(row)
+    spare = next(size for size in CENTRE_COUNTS if size >= len(chosen)) - len(chosen)
+    whitening = np.linalg.inv(factor[: len(chosen), chosen])
+    return np.pad(places[chosen], ((0, spare), (0, 0))), np.pad(whitening, (0, spare))
+
+
+def _phase_weights(features: np.ndarray, prior: Outputs, seen: np.ndarray) -> np.ndarray:
+    """The likeliest weights of a softmax regression, by Böhning's bound with momentum."""
+    rows = np.flatnonzero(seen.any(1))
+    features, seen, prior = features[rows], seen[rows], Outputs(*(part[rows] for part in prior))
+    step = np.linalg.inv(features.T @ features / 2 + np.eye(features.shape[1]) / _PHASE_SD**2)
+    weights = previous = np.zeros((features.shape[1], len(PHASES)))
+    for turn in range(60):
+        ahead = weights + turn / (turn + 3) * (weights - previous)
+        missed = seen - with_phases_moved(prior, features @ ahead).phase_probability
+        previous, weights = weights, ahead + step @ (features.T @ missed - ahead / _PHASE_SD**2)
+    return weights
+
+
+def _weights(
+    features: np.ndarray,
+    spread: Spread,
+    residual: np.ndarray,
+    is_bound: np.ndarray,
+    error_loadings: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Mean and covariance of the weights, and the scale of the lab's repeat variance.
+
+    Each round predicts every result from all the others. From that it revises what a lower bound
+    stands for, how far a wild result is trusted, the repeat scatter and the size of the offset.
+    """
+    measured = np.isfinite(residual).T  # properties come first from here on
+    exact, residual = measured & ~is_bound.T, np.nan_to_num(residual).T
+    rows = basis(features, spread) * measured[:, :, None]
+    unreached = spread.local.T**2 * np.maximum(1 - (features**2).sum(1), 0)
+    loadings = np.clip(np.asarray(error_loadings, float), -0.98, 0.98)
+    correlation = np.outer(loadings, loadings) + np.diag(1 - loadings**2)
+    offset_variance, repeat_scale = np.ones(4), np.ones(4)
+    # A result enters as a precision, and as that precision times its value.
+    precision = exact / (spread.repeat.T**2 + unreached + 1e-8)
+    pull = precision * residual
+    for _ in range(_ROUNDS if measured.any() else 0):
+        mean, covariance = _solve(rows, precision, pull, correlation, offset_variance)
+        variance = ((rows @ covariance) * rows).sum(2)
+        free = np.maximum(1 - variance * precision, 1e-9)
+        others_mean = ((rows @ mean[:, :, None])[:, :, 0] - variance * pull) / free
+        others_variance = variance / free
+        repeat = spread.repeat.T**2 * repeat_scale[:, None]
+        total, gap = others_variance + repeat + unreached + 1e-8, residual - others_mean
+        gap, total = np.where(exact, (gap, total), _stand_in_for_bound(gap, total))
+        total = np.maximum(total, (gap / WILD_SD) ** 2)
+        new = measured / np.maximum(total - others_variance, 1e-8)
+        taken = np.where(exact, 1, 0.5)  # bounds are revised together, and would overshoot
+        precision += taken * (new - precision)
+        pull += taken * (new * (others_mean + gap) - pull)
+        share = exact * repeat / total
+        repeat_scale = (_REPEAT_PRIOR_ROWS + repeat_scale * (share * gap**2 / total).sum(1)) / (
+            _REPEAT_PRIOR_ROWS + share.sum(1)
+        )
+        offset_moment = mean[:, -1] ** 2 + covariance[:, -1, -1]
+        offset_variance = (_OFFSET_DEGREES + offset_moment) / (_OFFSET_DEGREES + 1)
+    return *_solve(rows, precision, pull, correlation, offset_variance), repeat_scale
+
+
+def _stand_in_for_bound(gap: np.ndarray, total: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The normal result that teaches what "at least this" does (expectation propagation)."""
+    from scipy.special import erfcx
+
+    margin = np.clip(-gap / total**0.5, -30, 8)
+    hazard = (2 / np.pi) ** 0.5 / erfcx(-margin / 2**0.5)
+    return total**0.5 / (hazard + margin), total / (hazard * (hazard + margin))
+
+
+def _solve(
+    rows: np.ndarray,
+    precision: np.ndarray,
+    pull: np.ndarray,
+    correlation: np.ndarray,
+    offset_variance: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    size, each = rows.shape[2], np.arange(4)
+    is_local = np.arange(size) < size - 1
+    matrix = np.kron(np.linalg.inv(correlation), np.diag(is_local)).reshape(4, size, 4, size)
+    matrix[each, -1, each, -1] = 1 / offset_variance
+    scaled = rows * precision[:, :, None] ** 0.5
+    matrix[each, :, each] += scaled.mT @ scaled
+    covariance = np.linalg.inv(matrix.reshape(4 * size, -1))
+    mean = covariance @ (pull[:, None] @ rows).ravel()
+    return mean.reshape(4, size), covariance.reshape(matrix.shape)[each, :, each]

@@ -1,0 +1,130 @@
+"""A model's error in one lab, as a Gaussian process on a fixed number of centres.
+
+On the latent scale, a lab measures
+
+    mean(x) + local_sd(x) f(x) + offset_sd(x) b + repeat scatter
+
+where f has unit variance and the covariance `kernel`, and b is one number a property. The three
+variances sum to the model's own, `model_sd² + noise_sd²`. Every function here is pure, and takes
+NumPy or JAX arrays.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hea_design.models.encoding import Array, Inputs
+from hea_design.models.outputs import ELONGATION, Outputs
+
+KERNEL_PARTS = ((0.15, 0.3), (0.55, 1.0), (0.3, 3.0))  # (share of the variance, length)
+# Shares of the variance between labs. The rest is how a lab differs on one kind of alloy.
+REPEAT_SHARE = 0.3
+OFFSET_SHARE = 0.35
+_TEST_DISTANCE = 2.0  # between tension and compression
+_TEST_TEMP_SCALE_C = 400.0
+_RAREST_PHASE = 1e-5
+
+
+class Posterior(NamedTuple):
+    """What was learned, on m centres. Unused centres hold zeros."""
+
+    origin: Array  # (d,): subtracted from locations, so that distances keep their precision
+    centres: Array  # (m, d)
+    whitening: Array  # (m, m): turns kernel values into features with independent unit weights
+    reach: Array  # (m,): how far around each centre the measurements give support
+    phase_weights: Array  # (m, 6): on the log of each phase's probability
+    weight_mean: Array  # (4, m + 1): the last weight is the lab's offset
+    weight_covariance: Array  # (4, m + 1, m + 1)
+    repeat_scale: Array  # (4,): this lab's repeat variance over the usual one
+
+
+class Spread(NamedTuple):
+    """The standard deviations, each (n, 4), that a model's uncertainty is split into."""
+
+    local: Array
+    offset: Array
+    repeat: Array
+
+    @classmethod
+    def of(cls, outputs: Outputs) -> "Spread":
+        """The split for these predictions."""
+        xp = outputs.mean.__array_namespace__()
+        # No lab's practice makes a brittle alloy ductile.
+        felt = xp.where(np.arange(4) == ELONGATION, xp.tanh(xp.maximum(outputs.mean, 0) / 4), 1)
+        offset = OFFSET_SHARE**0.5 * outputs.noise_sd * felt
+        repeat = REPEAT_SHARE**0.5 * outputs.noise_sd
+        return cls((outputs.sd**2 - offset**2 - repeat**2 + 1e-10) ** 0.5, offset, repeat)
+
+
+def locations(inputs: Inputs, outputs: Outputs) -> Array:
+    """Where each alloy and test lies, (n, d). Errors are shared over a distance of about 1."""
+    xp = outputs.embedding.__array_namespace__()
+    test = [_TEST_DISTANCE * inputs.compression, inputs.test_temp_c / _TEST_TEMP_SCALE_C]
+    return xp.concat([outputs.embedding, xp.stack(test, axis=1)], axis=1)
+
+
+def squared_distances(first: Array, second: Array) -> Array:
+    """Between each of `first` (n, d) and each of `second` (m, d)."""
+    lengths = (first**2).sum(1)[:, None] + (second**2).sum(1)
+    return first.__array_namespace__().maximum(lengths - 2 * first @ second.T, 0)
+
+
+def kernel(squared_distance: Array) -> Array:
+    """The correlation of the model's errors: Gaussians of a short, a middle and a wide length."""
+    exp = squared_distance.__array_namespace__().exp
+    return sum(share * exp(-squared_distance / (2 * length**2)) for share, length in KERNEL_PARTS)
+
+
+def basis(features: Array, spread: Spread) -> Array:
+    """What each weight adds to each property of each alloy, (4, n, m + 1)."""
+    parts = [spread.local.T[:, :, None] * features, spread.offset.T[:, :, None]]
+    return features.__array_namespace__().concat(parts, axis=2)
+
+
+def with_phases_moved(outputs: Outputs, log_odds: Array) -> Outputs:
+    """The outputs with `log_odds` (n, 6) added to the phases, and the properties following them."""
+    xp = log_odds.__array_namespace__()
+    odds = (outputs.phase_probability + _RAREST_PHASE) * xp.exp(
+        log_odds - log_odds.max(1, keepdims=True)
+    )
+    probability = odds / odds.sum(1, keepdims=True)
+    moved = ((probability - outputs.phase_probability)[:, :, None] * outputs.phase_shift).sum(1)
+    return outputs._replace(
+        mean=outputs.mean + moved,
+        phase_probability=probability,
+        phase_shift=outputs.phase_shift - moved[:, None],
+    )
+
+
+def corrected(posterior: Posterior, inputs: Inputs, prior: Outputs) -> Outputs:
+    """The base model's outputs, given what the lab has measured."""
+    xp = prior.mean.__array_namespace__()
+    distance2 = squared_distances(locations(inputs, prior) - posterior.origin, posterior.centres)
+    features = kernel(distance2) @ posterior.whitening
+    spread = Spread.of(prior)
+    rows = basis(features, spread)
+    unreached = spread.local**2 * xp.maximum(1 - (features**2).sum(1, keepdims=True), 0)
+    variance = unreached + ((rows @ posterior.weight_covariance) * rows).sum(2).T + 1e-10
+    left = xp.minimum(variance / (spread.local**2 + spread.offset**2), 1) ** 0.5
+    nearness = 1 - (distance2 / xp.maximum(posterior.reach, 0.01) ** 2) ** 2
+    outputs = with_phases_moved(prior, features @ posterior.phase_weights)
+    return outputs._replace(
+        mean=outputs.mean + (rows * posterior.weight_mean[:, None]).sum(2).T,
+        model_sd=variance**0.5,
+        noise_sd=spread.repeat * posterior.repeat_scale**0.5,
+        # A strength that was measured no longer hangs on which phase gave it.
+        phase_shift=outputs.phase_shift * left[:, None],
+        support=xp.maximum(prior.support, xp.where(posterior.reach > 0, nearness, -1e30).max(1)),
+    )
+
+
+def joint_covariance(posterior: Posterior, inputs: Inputs, prior: Outputs) -> Array:
+    """Covariance (4, n, n) of each property between alloys. Its diagonal is the new `model_sd²`."""
+    places = locations(inputs, prior).astype(float) - posterior.origin
+    features = kernel(squared_distances(places, posterior.centres)) @ posterior.whitening
+    spread = Spread.of(prior)
+    rows = basis(features, spread)
+    unreached = kernel(squared_distances(places, places)) - features @ features.T
+    local = spread.local.T.astype(float)
+    reached = rows @ posterior.weight_covariance @ rows.mT
+    return local[:, :, None] * unreached * local[:, None, :] + reached
