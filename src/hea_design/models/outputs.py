@@ -35,18 +35,19 @@ class Outputs(NamedTuple):
         return (self.model_sd**2 + self.noise_sd**2) ** 0.5
 
 
-def _library_of(values: Array) -> Any:
-    return np if isinstance(values, np.ndarray) else jnp
+def library_of(*arrays: Array) -> Any:
+    """NumPy for NumPy arrays, which spares JAX compiling each operation; else `jax.numpy`."""
+    return np if all(isinstance(array, np.ndarray) for array in arrays) else jnp
 
 
 def to_latent(values: Array) -> Array:
     """Properties (..., 4) in their units, on the latent scale. NaN stays NaN."""
-    xp = _library_of(values)
+    xp = library_of(values)
     positive = xp.maximum(values, 1e-6)
     return xp.where(_IS_ROOT, xp.sqrt(positive), xp.log(positive))
 
 
 def from_latent(latent: Array) -> Array:
     """Latent values (..., 4) in MPa, per cent, MPa and HV."""
-    xp = _library_of(latent)
+    xp = library_of(latent)
     return xp.where(_IS_ROOT, xp.maximum(latent, 0) ** 2, xp.exp(xp.minimum(latent, 12)))

@@ -1,0 +1,160 @@
+"""Predictions in the units and under the names that users see."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from hea_design.alloys import Alloy, Condition
+from hea_design.alloys.phase import PHASES
+from hea_design.errors import InputError
+from hea_design.models.encoding import Inputs
+from hea_design.models.nearest import NearestMeasured
+from hea_design.models.outputs import Z_90, Outputs, from_latent
+from hea_design.models.surrogate import Surrogate
+from hea_design.tables.dataset import PROPERTIES, Dataset
+from hea_design.tables.tabular import Record, Tabular
+
+_DECIMALS = {"mpa": 0, "pct": 1, "hv": 0}
+
+
+class Prediction(Alloy):
+    """An alloy whose predicted fields, such as `yield_mpa`, can be read as attributes."""
+
+    record: Record
+
+    def __init__(self, alloy: Alloy, record: Record) -> None:
+        super().__init__(alloy.composition, alloy.route)
+        object.__setattr__(self, "record", record)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in vars(self).get("record", ()):
+            raise AttributeError(f"a prediction has no field {name!r}")
+        return self.record[name]
+
+    def __eq__(self, other: object) -> bool:
+        same = isinstance(other, Alloy) and self.composition == other.composition
+        return same and self.route == other.route  # type: ignore[attr-defined]
+
+    __hash__ = Alloy.__hash__
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Predictions(Tabular):
+    """One model's predictions for a sequence of alloys. Indexing gives a `Prediction`."""
+
+    model: Surrogate
+    alloys: Sequence[Alloy]
+    conditions: Sequence[Condition]
+    inputs: Inputs
+    outputs: Outputs
+    added: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, model: Surrogate, alloys: Alloy | Iterable[Alloy] | Dataset, condition: Condition
+    ) -> "Predictions":
+        """Predict alloys under `condition`, or a dataset's rows each under its own."""
+        if isinstance(alloys, Dataset):
+            each, conditions = alloys.alloys, alloys.conditions
+        else:
+            each = list(alloys) if isinstance(alloys, list | tuple | Iterator) else [alloys]  # type: ignore[list-item]
+            conditions = [condition] * len(each)
+        for alloy in each:
+            if not isinstance(alloy, Alloy):
+                raise InputError(f"{alloy!r} is not an Alloy: give Alloy(formula, route)")
+        inputs = model.encode(each, conditions)
+        return cls(model, each, conditions, inputs, model.run(inputs))
+
+    @cached_property
+    def median(self) -> np.ndarray:
+        """(n, 4): yield, elongation, UTS and hardness."""
+        return from_latent(self.outputs.mean)
+
+    @cached_property
+    def low(self) -> np.ndarray:
+        """The lower ends of the 90 % intervals for one new measurement."""
+        return from_latent(self.outputs.mean - Z_90 * self.outputs.sd)
+
+    @cached_property
+    def high(self) -> np.ndarray:
+        """The upper ends."""
+        return from_latent(self.outputs.mean + Z_90 * self.outputs.sd)
+
+    def with_columns(self, **columns: Sequence[Any]) -> "Predictions":
+        """The same predictions with more fields, one value an alloy."""
+        plain = {k: v.tolist() if isinstance(v, np.ndarray) else v for k, v in columns.items()}
+        return replace(self, added={**self.added, **plain})
+
+    def take(self, rows: Sequence[int] | np.ndarray) -> "Predictions":
+        """The predictions of these rows, in this order."""
+        index = np.asarray(rows, int)
+
+        def pick(values: Sequence[Any]) -> list[Any]:
+            return [values[row] for row in index.tolist()]
+
+        return Predictions(
+            self.model,
+            pick(self.alloys),
+            pick(self.conditions),
+            self.inputs.take(index),
+            Outputs(*(column[index] for column in self.outputs)),
+            {name: pick(values) for name, values in self.added.items()},
+        )
+
+    def columns(self) -> dict[str, Sequence[Any]]:
+        """Every field as a list of plain JSON values, rounded as they are shown."""
+        table, fractions = self.model.table, self.inputs.fractions
+        phases = [phase.value for phase in PHASES]
+        probability = self.outputs.phase_probability
+        columns: dict[str, Sequence[Any]] = {
+            "formula": [alloy.formula for alloy in self.alloys],
+            "composition": [dict(alloy.composition.items()) for alloy in self.alloys],
+            "route": [str(alloy.route) for alloy in self.alloys],
+            "test": [condition.test for condition in self.conditions],
+            "test_temp_c": [condition.test_temp_c for condition in self.conditions],
+        }
+        for index, name in enumerate(PROPERTIES):
+            stem, unit = name.split("_")
+            for end, values in (("", self.median), ("_low", self.low), ("_high", self.high)):
+                if name in self.model.properties:
+                    columns[f"{stem}{end}_{unit}"] = _rounded(values[:, index], _DECIMALS[unit])
+        return columns | {
+            "phase": [phases[index] for index in probability.argmax(axis=1)],
+            "phase_probability": [
+                dict(zip(phases, p, strict=True)) for p in _rounded(probability, 4)
+            ],
+            **self.added,
+            "density_g_cm3": _rounded(table.density(fractions), 3),
+            "cost_usd_kg": _rounded(table.cost(fractions), 2),
+            "solidus_c": _rounded(self.outputs.solidus_c, 0),
+            "in_domain": (self.outputs.support >= 0).tolist(),
+            "nearest": NearestMeasured.of(self.model).records(self.inputs),
+        }
+
+    def records(self) -> list[Record]:
+        columns = self.columns()
+        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+    def to_dict(self) -> Record:
+        return {"model": self.model.identity, "alloys": self.records()}
+
+    def __len__(self) -> int:
+        return len(self.alloys)
+
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):
+            return self.take(range(len(self))[index])
+        return Prediction(self.alloys[index], self.take([index]).records()[0])
+
+    def __iter__(self) -> Iterator[Prediction]:
+        return map(Prediction, self.alloys, self.records())
+
+    def __repr__(self) -> str:
+        return f"<Predictions of {len(self)} alloys by {self.model.identity}>"
+
+
+def _rounded(values: np.ndarray, decimals: int) -> list[Any]:
+    return np.round(np.asarray(values, np.float64), decimals).tolist()

@@ -1,0 +1,117 @@
+"""Finding the papers and measurements that several published sets share."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+from itertools import combinations
+
+from scipy.cluster.hierarchy import DisjointSet
+
+from hea_design.tables.dataset import PROPERTIES, RANGES, Dataset, Measurement
+from hea_design.tables.published.phase_corpus import PHASE_CORPUS
+
+_TITLE_LETTERS = 60  # enough of a title to tell papers apart
+_SAME_AT_PCT = 1.0
+_SAME_PAPER_TOLERANCE = 0.08  # two readings of one plot
+_COPY_TOLERANCE = 0.004
+
+
+def with_shared_sources(dataset: Dataset) -> Dataset:
+    """Give one source to rows that share a DOI, a title or a copied measurement."""
+    papers = DisjointSet(row.source for row in dataset)
+    titles = {row.source: _letters(row.extra.get("title", ""))[:_TITLE_LETTERS] for row in dataset}
+    citations = {row.source: _letters(row.extra.get("citation", "")) for row in dataset}
+    for source, citation in citations.items():
+        for other, title in titles.items() if citation else ():
+            if (len(title) > 25 and title in citation) or (_is_doi(other) and other in source):
+                papers.merge(source, other)
+    for rows in _by_system(dataset):
+        for first, second in combinations([row for row in rows if row.yield_mpa], 2):
+            if first.collection != second.collection and _is_copy(first, second):
+                papers.merge(first.source, second.source)
+    names = {
+        source: min(subset, key=lambda name: (not _is_doi(name), name))
+        for subset in papers.subsets()
+        for source in subset
+    }
+    return Dataset(replace(row, source=names[row.source]) for row in dataset)
+
+
+def without_repeats(dataset: Dataset) -> Dataset:
+    """Keep the first report of each measurement, with its blanks filled from the later ones."""
+    result = []
+    for rows in _by_system(dataset):
+        kept: list[Measurement] = []
+        for row in rows:
+            if row.collection == PHASE_CORPUS:
+                papers = (other for other in kept if other.collection != PHASE_CORPUS)
+                if not any(other.phase and _same_composition(row, other) for other in papers):
+                    kept.append(row)
+                continue
+            twins = [index for index, other in enumerate(kept) if _repeats(row, other)]
+            if not twins:
+                kept.append(row)
+                continue
+            nearest = min(twins, key=lambda index: _difference(row, kept[index]))
+            blanks = ("hardness_hv", "grain_size_um", "phase")
+            kept[nearest] = replace(
+                kept[nearest],
+                **{name: getattr(kept[nearest], name) or getattr(row, name) for name in blanks},
+            )
+        result += kept
+    return Dataset(result)
+
+
+def _by_system(dataset: Dataset) -> list[list[Measurement]]:
+    systems = defaultdict(list)
+    for row in dataset:
+        systems[row.alloy.composition.system].append(row)
+    return list(systems.values())
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[^a-z]", "", text.lower())
+
+
+def _is_doi(source: str) -> bool:
+    return source.startswith("10.")
+
+
+def _same_composition(first: Measurement, second: Measurement) -> bool:
+    pairs = zip(first.alloy.composition.values(), second.alloy.composition.values(), strict=True)
+    return all(abs(a - b) <= _SAME_AT_PCT for a, b in pairs)
+
+
+def _same_specimen(first: Measurement, second: Measurement) -> bool:
+    a, b = first.condition, second.condition
+    same_test = a.test == b.test and abs(a.test_temp_c - b.test_temp_c) <= 10
+    return same_test and _same_composition(first, second)
+
+
+def _gaps(first: Measurement, second: Measurement, names: tuple[str, ...]) -> list[float]:
+    pairs = [(getattr(first, name), getattr(second, name)) for name in names]
+    return [abs(a - b) / max(a, b) for a, b in pairs if a and b]
+
+
+def _difference(first: Measurement, second: Measurement) -> float:
+    """Relative gap in the first strength that both rows give."""
+    return next(iter(_gaps(first, second, ("yield_mpa", "uts_mpa", "hardness_hv"))), 1.0)
+
+
+def _is_copy(first: Measurement, second: Measurement) -> bool:
+    gaps = _gaps(first, second, PROPERTIES)
+    return len(gaps) >= 2 and max(gaps) <= _COPY_TOLERANCE and _same_specimen(first, second)
+
+
+def _repeats(row: Measurement, earlier: Measurement) -> bool:
+    if row.collection == earlier.collection:
+        same_values = all(getattr(row, name) == getattr(earlier, name) for name in RANGES)
+        same_report = row.has_properties or row.source == earlier.source
+        return (
+            same_values
+            and same_report
+            and row.alloy == earlier.alloy
+            and _same_specimen(row, earlier)
+        )
+    close = _difference(row, earlier) <= _SAME_PAPER_TOLERANCE
+    return row.source == earlier.source and close and _same_specimen(row, earlier)
