@@ -1,7 +1,7 @@
 """What an alloy is made of."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import ItemsView, Iterator, Mapping, ValuesView
 from functools import cached_property
 
 from hea_design.alloys.elements import atomic_mass, checked_symbol
@@ -23,13 +23,11 @@ class Composition(Mapping[str, float]):
 
     def __init__(self, amounts: str | Mapping[str, float]) -> None:
         if isinstance(amounts, str):
-            amounts = parse_formula(amounts)
-        elif not isinstance(amounts, Mapping):
+            checked = parse_formula(amounts)
+        elif isinstance(amounts, Mapping):
+            checked = _checked_amounts(amounts)
+        else:
             raise InputError(f"a composition is a formula or a map of amounts, not {amounts!r}")
-        checked = {
-            checked_symbol(symbol): checked_number(f"the amount of {symbol}", amount, 0, 1e9)
-            for symbol, amount in amounts.items()
-        }
         total = math.fsum(checked.values())
         if total == 0:
             raise InputError("the composition is empty: name at least one element")
@@ -45,7 +43,7 @@ class Composition(Mapping[str, float]):
     @classmethod
     def from_wt_pct(cls, wt_pct: Mapping[str, float]) -> "Composition":
         """The composition with these proportions by weight."""
-        return cls(weight_to_atoms(dict(wt_pct)))
+        return cls(weight_to_atoms(_checked_amounts(wt_pct)))
 
     @property
     def wt_pct(self) -> dict[str, float]:
@@ -79,6 +77,12 @@ class Composition(Mapping[str, float]):
     def __iter__(self) -> Iterator[str]:
         return iter(self._at_pct)
 
+    def items(self) -> ItemsView[str, float]:
+        return self._at_pct.items()
+
+    def values(self) -> ValuesView[float]:
+        return self._at_pct.values()
+
     def __len__(self) -> int:
         return len(self._at_pct)
 
@@ -93,6 +97,15 @@ class Composition(Mapping[str, float]):
 
     def __repr__(self) -> str:
         return f"Composition({self.formula!r})"
+
+
+def _checked_amounts(amounts: Mapping[str, float]) -> dict[str, float]:
+    return {
+        checked_symbol(symbol): amount
+        if type(amount) is float and 0 <= amount <= 1e9
+        else checked_number(f"the amount of {symbol}", amount, 0, 1e9)
+        for symbol, amount in amounts.items()
+    }
 
 
 def _are_short(values: list[float], decimals: int) -> bool:

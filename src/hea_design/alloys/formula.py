@@ -2,18 +2,33 @@
 
 import re
 import unicodedata
+from itertools import chain
 
-from hea_design.alloys.elements import SYMBOLS, atomic_mass, checked_symbol
+from hea_design.alloys.elements import ALLOYING_ELEMENTS, SYMBOLS, atomic_mass, checked_symbol
+from hea_design.alloys.misspelling import likely_formula
 from hea_design.errors import InputError
 
 MAX_FORMULA_LENGTH = 500
 MAX_NESTING = 8
 ROUNDING_SLACK = 0.01001  # amounts this near to 100 (or to 1) are a rounded whole
+_SURELY_RATIOS = 50  # amounts that sum to less are molar ratios; to more, they are percentages
+_BRACKET_ADVICE = (
+    "the number after a bracket may be its share or a multiplier: "
+    "make the amounts sum to 100, or write each element with its own amount"
+)
 
 _NUMBER = r"\d+(?:\.\d*)?|\.\d+"
-_TOKEN = re.compile(rf"[\s-]*(?:([A-Z][a-z]?)|([(\[{{])|([)\]}}]))\s*({_NUMBER})?")
-_UNIT = re.compile(r"\s*\(?\s*(?:in\s+)?(wt|at|mol|mass)\.?\s*%\s*\)?$", re.IGNORECASE)
-_BALANCE = re.compile(rf"([A-Z][a-z]?)((?:\s*-\s*(?:{_NUMBER})\s*[A-Z][a-z]?)+)")
+_PLAIN = re.compile(r"([A-Z][a-z]?)([0-9]+(?:\.[0-9]+)?)?")
+_TOKEN = re.compile(rf"[\s,;-]*(?:([A-Z][a-z]?)|([(\[{{])|([)\]}}]))\s*(?:[:=]\s*)?({_NUMBER})?")
+_UNIT = re.compile(
+    r"[(\[]? ?(?:in )?(wt|weight|mass|(?-i:at|At|AT)|atomic|mol)\.? ?-?(?:%|pct) ?[)\]]?$",
+    re.IGNORECASE,
+)
+_ADDITION = rf"({_NUMBER}) ?([A-Z][a-z]?)"
+_BALANCE = re.compile(rf"([A-Z][a-z]?)((?: ?- ?{_ADDITION})+)")
+_AMOUNT_FIRST = re.compile(rf"(?:{_ADDITION} ?-? ?)+")
+_SAME = str.maketrans("·∙•⋅–—−‐", "....----", "_$\u200b\ufeff")
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 Amounts = dict[str, float]
 _Group = list[tuple["str | _Group", float | None]]
@@ -23,19 +38,31 @@ def parse_formula(text: str) -> Amounts:
     """Amounts by atom of each element in `text`, not yet normalised."""
     if len(text) > MAX_FORMULA_LENGTH:
         raise InputError(f"a formula has at most {MAX_FORMULA_LENGTH} characters, not {len(text)}")
-    plain = unicodedata.normalize("NFKC", text).strip().replace("·", ".").replace("–", "-")
-    plain = re.sub(r"_\{([^{}]*)\}", r"\1", plain).replace("_", "")
+    if amounts := _plain_amounts(text):
+        return amounts
+    plain = re.sub(r"_\{([^{}]*)\}", r"\1", unicodedata.normalize("NFKC", text))
+    plain = " ".join(re.sub(r"</?sub>", "", plain).translate(_SAME).split())
+    plain = re.sub(r"(?<=\d),(?=\d)", ".", plain)
     unit = _UNIT.search(plain)
-    body = plain[: unit.start()] if unit else plain
+    body = plain[: unit.start()].rstrip(" ,") if unit else plain
     try:
-        balance = _BALANCE.fullmatch(body)
-        if balance and not unit:
-            raise InputError("say whether the amounts are wt% or at%")
-        amounts = _with_balance(*balance.groups()) if balance else _best_reading(_tree(body))
+        amounts = _amounts(body, has_unit=unit is not None)
     except InputError as error:
-        raise InputError(f"formula {text!r}: {error}") from None
-    by_weight = unit is not None and unit[1].lower() in ("wt", "mass")
+        likely = likely_formula(body)
+        hint = f"; did you mean {likely}?" if likely != body and _parses(likely) else ""
+        raise InputError(f"formula {text!r}: {error}{hint}") from None
+    by_weight = unit is not None and unit[1].lower() in ("wt", "weight", "mass")
     return weight_to_atoms(amounts) if by_weight else amounts
+
+
+def with_unit(text: str, unit: str | None) -> str:
+    """A formula in the at% or wt% that its column's header states, unless it has its own."""
+    return f"{text} {unit}" if unit in ("at%", "wt%") and not _UNIT.search(text) else text
+
+
+def is_whole(total: float) -> bool:
+    """Whether amounts with this sum are percentages or fractions of a whole."""
+    return _distance_from_whole(total) <= ROUNDING_SLACK
 
 
 def weight_to_atoms(weights: Amounts) -> Amounts:
@@ -43,36 +70,70 @@ def weight_to_atoms(weights: Amounts) -> Amounts:
     return {symbol: mass / atomic_mass(checked_symbol(symbol)) for symbol, mass in weights.items()}
 
 
-def _with_balance(base: str, additions: str) -> Amounts:
-    group: _Group = [
-        (checked_symbol(symbol), float(amount))
-        for amount, symbol in re.findall(rf"({_NUMBER})\s*([A-Z][a-z]?)", additions)
-    ]
-    rest = 100 - sum(amount or 0 for _, amount in group)
-    if rest <= 0:
-        raise InputError(f"the additions leave no {base}")
-    return _flatten([(checked_symbol(base), rest), *group], as_shares=False)
+def _plain_amounts(text: str) -> Amounts | None:
+    """The quick way through the commonest formulas: symbols and numbers, with nothing doubtful."""
+    pairs = _PLAIN.findall(text)
+    amounts = {symbol: float(number or 1) for symbol, number in pairs}
+    is_sure = (
+        len(amounts) == len(pairs) and "O" not in amounts and ALLOYING_ELEMENTS >= amounts.keys()
+    )
+    if is_sure and "".join(chain.from_iterable(pairs)) == text:
+        total = sum(amounts.values())
+        if total < _SURELY_RATIOS or is_whole(total):
+            return amounts
+    return None
+
+
+def _parses(body: str) -> bool:
+    try:
+        return bool(_amounts(body, has_unit=True))
+    except InputError:
+        return False
+
+
+def _amounts(body: str, has_unit: bool) -> Amounts:
+    balance = _BALANCE.fullmatch(body)
+    if balance or _AMOUNT_FIRST.fullmatch(body):
+        group: _Group = [(checked_symbol(s), float(n)) for n, s in re.findall(_ADDITION, body)]
+        if balance:
+            rest = 100 - sum(amount or 0 for _, amount in group)
+            if rest <= 0:
+                raise InputError(f"the additions leave no {balance[1]}")
+            group.insert(0, (checked_symbol(balance[1]), rest))
+        if not has_unit:
+            raise InputError(f"say which amounts these are, as in '{body} wt%' or '{body} at%'")
+    else:
+        group = _tree(body)
+    amounts = _best_reading(group, has_unit)
+    odd = sorted(amounts.keys() - ALLOYING_ELEMENTS) or ["O"] * bool(
+        re.search(r"O\.\d|[CM]O", body)
+    )
+    if odd and likely_formula(body) != body:
+        raise InputError(f"as typed, it holds {odd[0]}")
+    return amounts
 
 
 def _tree(body: str) -> _Group:
     stack: list[_Group] = [[]]
+    closers: list[str] = []
     position = 0
     while position < len(body):
         token = _TOKEN.match(body, position)
         if token is None or (token[2] and token[4]):
             raise InputError(f"cannot read {body[position:]!r}")
-        symbol, opening, _, number = token.groups()
+        symbol, opening, closing, number = token.groups()
         amount = float(number) if number else None
         if symbol:
             if symbol not in SYMBOLS:
                 raise InputError(f"{symbol} is not an element")
             stack[-1].append((symbol, amount))
         elif opening:
+            closers.append(_CLOSERS[opening])
             stack.append([])
             if len(stack) > MAX_NESTING + 1:
                 raise InputError(f"brackets nest at most {MAX_NESTING} deep")
-        elif len(stack) == 1:
-            raise InputError("a bracket is closed but never opened")
+        elif not closers or closers.pop() != closing:
+            raise InputError(f"{closing} closes no bracket of its kind")
         else:
             inner = stack.pop()
             stack[-1].append((inner, amount))
@@ -98,22 +159,29 @@ def _flatten(group: _Group, as_shares: bool) -> Amounts:
     return amounts
 
 
-def _distance_from_whole(amounts: Amounts) -> float:
-    total = sum(amounts.values())
+def _distance_from_whole(total: float) -> float:
     return min(abs(total - 1), abs(total / 100 - 1))
 
 
-def _best_reading(group: _Group) -> Amounts:
+def _best_reading(group: _Group, has_unit: bool) -> Amounts:
+    """The reading of the brackets that sums to a whole; else molar ratios, if they can be that."""
     shared, multiplied = _flatten(group, as_shares=True), _flatten(group, as_shares=False)
-    best = min(shared, multiplied, key=_distance_from_whole)
-    if _distance_from_whole(best) <= ROUNDING_SLACK:
-        return best
+    # Papers nearly always mean shares, so the other reading must be clearly the better one.
+    errors = [_distance_from_whole(sum(amounts.values())) for amounts in (shared, multiplied)]
+    best = shared if errors[0] <= errors[1] + 1e-9 else multiplied
     total = sum(best.values())
-    if 50 <= total <= 150:
+    if max(errors) <= ROUNDING_SLACK and min(errors) > 1e-9 and not _are_alike(shared, multiplied):
+        raise InputError(_BRACKET_ADVICE)
+    if is_whole(total):
+        return best
+    is_equiatomic = all(amount is None for _, amount in group)
+    if (total >= _SURELY_RATIOS or has_unit) and not is_equiatomic:
         raise InputError(f"the percentages sum to {total:g}, not 100")
-    if shared != multiplied and len(group) > 1:
-        raise InputError(
-            "the number after a bracket may be its share or a multiplier: "
-            "make the amounts sum to 100"
-        )
+    if not _are_alike(shared, multiplied):
+        raise InputError(_BRACKET_ADVICE)
     return best
+
+
+def _are_alike(first: Amounts, second: Amounts) -> bool:
+    scale = sum(first.values()) / sum(second.values()) if any(second.values()) else 1
+    return all(abs(first[symbol] - scale * second[symbol]) < 1e-9 for symbol in first)

@@ -1,15 +1,22 @@
 """Phase classes, and the class that a list of observed phases falls in."""
 
 import re
+import unicodedata
 from enum import StrEnum
 
 from hea_design.errors import InputError
 
-_FCC = re.compile(r"fcc\d?|a1|γ|gamma|austenite")
-_BCC = re.compile(r"bcc\d?|a2|ferrite")
+_FCC = re.compile(r"fcc[ #_-]?\d?|a1|γ|gamma|austenite|face[ -]cent(e?red) cubic")
+_BCC = re.compile(r"bcc[ #_-]?\d?|a2|ferrite|body[ -]cent(e?red) cubic")
 _COMPOUND = re.compile(
     r"im|intermetallics?|sec\.?|b2|l[12][012]|d0\d\d?|c\d\d|laves.*|sigma|σ|mu|μ|chi|χ|eta|η|r"
     r"|omega|ω|γ'|carbides?|(m|cr)\d+c\d|(m|nb|ti|v|ta|zr|hf)c|other|hcp|a3|am|amorphous"
+    r"|γ''|gamma prime|e21|κ|kappa|δ|delta|ε|heusler|oxides?|silicides?|borides?|nitrides?"
+    r"|precipitates?|second(ary)?|ordered (fcc|bcc)|hcp\d|c\d\d laves|([a-z]{1,2}\d+[a-z]{1,2}\d*|nial)"
+)
+_JOINS = re.compile(r"[+,;/&]|\b(?:and|with)\b")
+_QUALIFIERS = re.compile(
+    r"\b(single|dual|phases?|matrix|minor|major|traces?|disordered|solid solution|only|type)\b"
 )
 
 
@@ -26,7 +33,12 @@ class Phase(StrEnum):
     @classmethod
     def parse(cls, text: str) -> "Phase":
         """The class of text such as `fcc`, `FCC+L12` or `BCC + BCC + Laves`."""
-        names = [name.strip() for name in str(text).lower().split("+")]
+        plain = unicodedata.normalize("NFKC", str(text)).lower().replace("′", "'").replace("’", "'")
+        plain = (
+            re.sub(r"(?<=l[12])_(?=\d)", "", plain).replace("_im", "+im").replace("c_bcc", "c+bcc")
+        )
+        plain = re.sub(r"\b2 ?x? ?([fb]cc)", r"\1+\1", plain)
+        names = [_main_name(name) for name in _JOINS.split(plain)]
         for name in names:
             if not any(known.fullmatch(name) for known in (_FCC, _BCC, _COMPOUND)):
                 raise InputError(f"{text!r} is no phase that is known: use {', '.join(cls)}")
@@ -42,6 +54,13 @@ class Phase(StrEnum):
         if len(names) == 1:
             return cls.FCC if fcc else cls.BCC
         return cls.FCC_IM if fcc else cls.BCC_IM
+
+
+def _main_name(text: str) -> str:
+    """A phase without its qualifiers. In `BCC (B2)`, the bracket names the structure."""
+    words = _QUALIFIERS.sub("", text)
+    name, *asides = (part.strip(" -") for part in re.split(r"[()]", words))
+    return next((aside for aside in asides if _COMPOUND.fullmatch(aside)), name)
 
 
 PHASES = tuple(Phase)

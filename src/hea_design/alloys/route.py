@@ -1,11 +1,12 @@
 """How an alloy is processed."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
-from hea_design.alloys.step import Step
+from hea_design.alloys.step import STEP_NAME, Step
 from hea_design.errors import InputError
 
 MAX_STEPS = 16
@@ -22,9 +23,11 @@ class Origin(StrEnum):
     UNKNOWN = "unknown"
 
 
-_ORIGINS = {origin.value: origin for origin in Origin} | dict.fromkeys(
-    ("as cast", "ascast", "cast"), Origin.CAST
+_ORIGINS = {origin.value.replace("-", ""): origin for origin in Origin} | dict.fromkeys(
+    ("cast", "casting", "arcmelted", "arcmelting"), Origin.CAST
 )
+_ARROW = re.compile(r"[-=]*>|[→⇒＞]")
+_CONJUNCTION = re.compile(r"([,;+]|\b(?:and then|then|and|followed by)\b)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -39,7 +42,9 @@ class Route:
     origin: Origin
 
     def __init__(self, steps: str | Iterable[Step] = (), origin: Origin = Origin.CAST) -> None:
-        if isinstance(steps, str):
+        if isinstance(steps, Route):
+            steps, origin = steps.steps, steps.origin
+        elif isinstance(steps, str):
             steps, origin = _parse(steps, origin)
         checked = tuple(steps) if isinstance(steps, Iterable) else (steps,)
         if not all(isinstance(step, Step) for step in checked):
@@ -53,6 +58,10 @@ class Route:
         return iter(self.steps)
 
     def __str__(self) -> str:
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
         start = [] if self.steps and self.origin == Origin.CAST else [self.origin]
         return " > ".join(map(str, [*start, *self.steps]))
 
@@ -66,10 +75,25 @@ def _parse(text: str, origin: Origin) -> tuple[tuple[Step, ...], Origin]:
         raise InputError(f"a route has at most {MAX_ROUTE_LENGTH} characters, not {len(text)}")
     if not text.strip():
         return (), origin
-    parts = [part.strip() for part in text.replace("->", ">").replace("→", ">").split(">")]
-    if parts[0].lower() in _ORIGINS:
-        origin = _ORIGINS[parts.pop(0).lower()]
+    parts = [part for between in _ARROW.split(text) for part in _phrases(between)]
+    if (start := re.sub(r"[\W_]", "", parts[0].lower())) in _ORIGINS:
+        origin, parts = _ORIGINS[start], parts[1:]
     try:
+        if not all(part.strip() for part in parts):
+            raise InputError("a > has no step beside it")
         return tuple(map(Step.parse, parts)), origin
     except InputError as error:
         raise InputError(f"route {text!r}: {error}") from None
+
+
+def _phrases(text: str) -> list[str]:
+    """Text split at each comma, plus or `then` that the name of a further step follows."""
+    first, *rest = _CONJUNCTION.split(text)
+    phrases = [first]
+    for conjunction, phrase in zip(rest[::2], rest[1::2], strict=True):
+        is_start = re.sub(r"[\W_]", "", phrases[-1].lower()) in _ORIGINS
+        if STEP_NAME.search(phrase) and (is_start or STEP_NAME.search(phrases[-1])):
+            phrases.append(phrase)
+        else:
+            phrases[-1] += conjunction + phrase
+    return phrases

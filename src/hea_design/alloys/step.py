@@ -1,5 +1,6 @@
 """One process step, and its text."""
 
+import difflib
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -24,11 +25,12 @@ class StepKind(StrEnum):
     @classmethod
     def parse(cls, text: str) -> "StepKind":
         """The kind with this name, in any of its usual spellings."""
-        name = re.sub(r"[\s_-]+", "-", text.strip().lower())
-        try:
-            return cls(_OTHER_NAMES.get(name, name))
-        except ValueError:
-            raise InputError(f"{text!r} is no process step: use {', '.join(cls)}") from None
+        for kind, names in _KIND_NAMES.items():
+            if text == kind or re.fullmatch(names, str(text).strip(), re.IGNORECASE):
+                return kind
+        likely = difflib.get_close_matches(str(text).lower(), list(cls), n=1, cutoff=0.75)
+        advice = f"did you mean {likely[0]}?" if likely else f"use {', '.join(cls)}"
+        raise InputError(f"{text!r} is no process step: {advice}")
 
 
 class Cooling(StrEnum):
@@ -37,6 +39,14 @@ class Cooling(StrEnum):
     WQ = "WQ"
     AC = "AC"
     FC = "FC"
+
+    @classmethod
+    def parse(cls, text: str) -> "Cooling":
+        """The cooling that text such as `WQ` or `air cooled` names."""
+        for cooling, names in _COOLING_NAMES.items():
+            if re.fullmatch(names, str(text).strip(), re.IGNORECASE):
+                return cooling
+        raise InputError(f"cooling is {text!r}: use {', '.join(cls)}")
 
 
 HEAT_TREATMENTS = (StepKind.HOMOGENIZE, StepKind.ANNEAL, StepKind.AGE)
@@ -54,20 +64,47 @@ _LIMITS = {
     "reduction_pct": (0.1, 99.9),
     "pressure_mpa": (0.1, 1e4),
 }
-_OTHER_NAMES = {"homogenise": "homogenize", "cold-roll": "roll", "hotroll": "hot-roll"}
+_KIND_NAMES = {
+    StepKind.HOMOGENIZE: r"homogeni[sz](?:ation|ing|ed|e)",
+    StepKind.HOT_ROLL: r"hot[\s_-]*roll(?:ing|ed)?|hr",
+    StepKind.FORGE: r"(?:hot[\s_-]*)?forg(?:ing|ed|e)",
+    StepKind.HIP: r"hip(?:ping|ped|ed)?",
+    StepKind.ROLL: r"(?:cold[\s_-]*)?roll(?:ing|ed)?|cr",
+    StepKind.ANNEAL: r"anneal(?:ing|ed)?|recrystalli[sz](?:ation|ed|e)"
+    r"|solution(?:[\s_-]*(?:treat(?:ment|ed)?|anneal(?:ing|ed)?)|i[sz](?:ing|ed|e))",
+    StepKind.AGE: r"age?ing|aged?",
+}
+_COOLING_NAMES = {
+    Cooling.WQ: r"w\.?q\.?|(?:water[\s_-]*)?quench(?:ing|ed)?(?: in water)?|water",
+    Cooling.AC: r"a\.?c\.?|air(?:[\s_-]*cool(?:ing|ed)?)?",
+    Cooling.FC: r"f\.?c\.?|(?:furnace|slow(?:ly)?)(?:[\s_-]*cool(?:ing|ed)?)?",
+}
 # unit: (setting, scale, offset)
-_UNITS = {
+STEP_UNITS: dict[str, tuple[str, float, float]] = {
     "c": ("temp_c", 1, 0),
     "k": ("temp_c", 1, -ZERO_CELSIUS_K),
-    "h": ("time_h", 1, 0),
-    "min": ("time_h", 1 / 60, 0),
-    "s": ("time_h", 1 / 3600, 0),
+    "f": ("temp_c", 5 / 9, -160 / 9),
+    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), ("time_h", 1, 0)),
+    **dict.fromkeys(("min", "mins", "minute", "minutes"), ("time_h", 1 / 60, 0)),
+    **dict.fromkeys(("s", "sec", "second", "seconds"), ("time_h", 1 / 3600, 0)),
+    **dict.fromkeys(("d", "day", "days"), ("time_h", 24, 0)),
+    "ks": ("time_h", 1 / 3.6, 0),
     "%": ("reduction_pct", 1, 0),
     "mpa": ("pressure_mpa", 1, 0),
 }
 _PRINTED_UNITS = {"temp_c": "C", "reduction_pct": "%", "pressure_mpa": "MPa"}
-_NAME = re.compile(r"(?:hot|cold)[\s_-]*roll|[a-z]+", re.IGNORECASE)
-_WORD = re.compile(r"\s*(?:(-?\d*\.?\d+)\s*°?\s*([a-z]+|%)|(WQ|AC|FC)\b)", re.IGNORECASE)
+STEP_NAME = re.compile(
+    rf"(?<![a-z])(?!(?<=\d)hr|(?<=\d )hr)(?:{'|'.join(_KIND_NAMES.values())})(?![a-z])", re.I
+)
+_FILLER = re.compile(
+    r"(?:[\s,;:/@()×+]|-(?!\d)|(?<=[a-z%])-|\.$|(?:at|for|to|by|and|then|reduction|x)(?![a-z]))*",
+    re.IGNORECASE,
+)
+_WORD = re.compile(
+    rf"(?P<number>-?(?:\d+(?:\.\d+|,\d\d?(?!\d))?|\.\d+))\s*(?:°|˚|o(?=c)|deg(?:rees?)?)?\s*(?P<unit>[a-z]+|%)"
+    rf"|(?:{'|'.join(_COOLING_NAMES.values())})(?![a-z])",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -97,30 +134,29 @@ class Step:
         if self.cooling is not None:
             if self.kind == StepKind.ROLL:
                 raise InputError(f"cold rolling cannot end in {self.cooling}")
-            if self.cooling not in list(Cooling):
-                raise InputError(f"cooling is {self.cooling!r}: use {', '.join(Cooling)}")
-            object.__setattr__(self, "cooling", Cooling(self.cooling))
+            object.__setattr__(self, "cooling", Cooling.parse(self.cooling))
 
     @classmethod
     def parse(cls, text: str) -> "Step":
-        """Read text such as `anneal 800C 1h WQ`."""
-        text = unicodedata.normalize("NFKC", text).strip()
-        name = _NAME.match(text)
-        kind = StepKind.parse(name[0] if name else text)
+        """Read text such as `anneal 800C 1h WQ` or `annealed at 800 °C for 1 hour`."""
+        text = " ".join(unicodedata.normalize("NFKC", text).split())
+        name = STEP_NAME.search(text)
+        kind = StepKind.parse(name[0] if name else re.split(r"\s*\d", text)[0] or text)
+        rest = STEP_NAME.sub(" ", text, count=1)
         found: dict = {}
-        position = name.end() if name else 0
-        while position < len(text):
-            word = _WORD.match(text, position)
-            if word is None or (word[2] and word[2].lower() not in _UNITS):
+        position = 0
+        while (position := _FILLER.match(rest, position).end()) < len(rest):  # type: ignore[union-attr]
+            word = _WORD.match(rest, position)
+            if word is None or (word["unit"] and word["unit"].lower() not in STEP_UNITS):
                 raise InputError(
-                    f"cannot read {text[position:].strip()!r} in {text!r}: give each number a "
+                    f"cannot read {rest[position:].strip()!r} in {text!r}: give each number a "
                     "unit (C, K, h, min, s, % or MPa), and join steps with >"
                 )
-            if word[3]:
-                setting, value = "cooling", word[3].upper()
+            if word["unit"]:
+                setting, scale, offset = STEP_UNITS[word["unit"].lower()]
+                value: object = float(word["number"].replace(",", ".")) * scale + offset
             else:
-                setting, scale, offset = _UNITS[word[2].lower()]
-                value = float(word[1]) * scale + offset
+                setting, value = "cooling", word[0]
             if setting in found:
                 raise InputError(f"{text!r} gives {setting} twice")
             found[setting] = value

@@ -57,7 +57,10 @@ def dump_csv(result: Rows, stream: TextIO) -> None:
 
 
 def dump_json(result: Rows, stream: TextIO) -> None:
-    """`to_dict` as JSON, with one line for each item of a top-level list or iterator."""
+    """`to_dict` as JSON, with one line for each item of a top-level list.
+
+    A streamed result may give an iterator for a list, and a function for what it knows last.
+    """
     whole = result.to_dict() if isinstance(result, Tabular) else {"alloys": iter(result)}
     stream.write("{")
     for position, (key, value) in enumerate(whole.items()):
@@ -67,7 +70,7 @@ def dump_json(result: Rows, stream: TextIO) -> None:
             stream.writelines(f"{',' * bool(i)}\n    {_to_json(v)}" for i, v in enumerate(value))
             stream.write("\n  ]")
         else:
-            stream.write(_to_json(value))
+            stream.write(_to_json(value() if callable(value) else value))
     stream.write("\n}\n")
 
 

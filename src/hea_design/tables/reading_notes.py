@@ -1,0 +1,100 @@
+"""What the reader tells its user about columns and rows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from hea_design.errors import InputError
+from hea_design.tables.column import Column
+from hea_design.tables.layout import COMPUTED
+from hea_design.tables.process_columns import STAGES
+from hea_design.tables.units import UNITS
+
+MAX_LISTED_ROWS = 200
+_SHOWN_UNITS = {"mpa": "MPa", "gpa": "GPa", "pa": "Pa", "k": "K", "f": "°F", "c": "°C", "hv": "HV"}
+
+
+@dataclass
+class RowList:
+    """Remarks on rows: all are counted, and the first are kept."""
+
+    count: int = 0
+    lines: list[str] = field(default_factory=list)
+
+    def add(self, row: str, remark: object) -> None:
+        self.count += 1
+        if self.count <= MAX_LISTED_ROWS:
+            self.lines.append(f"  {row}: {remark}")
+
+    def under(self, heading: str) -> str:
+        more = [f"  and {self.count - len(self.lines):,} more"] * (self.count > len(self.lines))
+        return "\n".join([heading, *self.lines, *more])
+
+
+@dataclass
+class Findings:
+    """What one pass over a table found."""
+
+    count: int = 0
+    without_route: int = 0
+    assumed: str = ""  # the test of measured rows that state none
+    bad: RowList = field(default_factory=RowList)
+    disagreeing: RowList = field(default_factory=RowList)
+
+    def conclude(self, skip_bad_rows: bool, column_notes: Sequence[str]) -> None:
+        """Refuse the table if it has no rows, or bad rows that may not be skipped."""
+        if not self.count:
+            raise InputError("there are no rows under the header")
+        is_any_left = self.bad.count < self.count
+        if self.bad.count and not (skip_bad_rows and is_any_left):
+            listed = self.bad.under(f"{self.bad.count:,} of {self.count:,} rows cannot be used")
+            advice = "Mend them" + ", or go on without them with --skip-bad-rows" * is_any_left
+            raise InputError(
+                "\n".join([listed, f"{advice}. The columns were read so:", *column_notes])
+            )
+
+    def notes(self) -> list[str]:
+        """Remarks on the rows that were used, and then those that were not."""
+        notes = []
+        if self.without_route:
+            notes.append(
+                f"{self.without_route:,} of {self.count:,} rows state no process, so their route "
+                "is unknown. Write as-cast where that is meant."
+            )
+        if self.assumed:
+            notes.append(f"Where a row states no test, it is taken as {self.assumed}.")
+        if self.disagreeing.count:
+            notes.append(self.disagreeing.under("Names that disagree with their columns:"))
+        if self.bad.count:
+            notes.append(self.bad.under(f"Skipped {self.bad.count:,} of {self.count:,} rows:"))
+        return notes
+
+
+def column_notes(columns: Sequence[Column], kept: Mapping[str, Column]) -> list[str]:
+    """One line for each use that columns are put to."""
+    elements = [column for column in columns if column.meaning and column.meaning.is_element]
+    process = [column for column in columns if column.meaning and column.meaning.is_process]
+    computed = [column for column in columns if column.field == COMPUTED]
+    rest = [c for c in columns if c.meaning and c not in (*elements, *process, *computed)]
+    order = [*STAGES, ""]
+    process.sort(key=lambda column: order.index(column.field.rpartition(".")[0]))
+    by_weight = any(column.unit == "wt%" for column in elements)
+    groups = {
+        "elements, by " + ("weight" if by_weight else "atom"): [
+            c.field if c.field in c.header else f"{c.header} = {c.field}" for c in elements
+        ],
+        "process, in this order": [_mapping(column) for column in process],
+        "read": [_mapping(column) for column in rest],
+        "ignored, but kept in the output": [name for name, c in kept.items() if not c.meaning],
+        "ignored, as predictions of an earlier run": [column.header for column in computed],
+    }
+    return [f"  {use}: {', '.join(names)}" for use, names in groups.items() if names]
+
+
+def _mapping(column: Column) -> str:
+    name = column.field.replace(".", "_").removeprefix("own:").removesuffix("_step")
+    name = "source" if name in ("doi", "url", "reference") else name
+    text = name if column.header == name else f"{column.header} = {name}"
+    quantity = column.meaning and column.meaning.quantity
+    if quantity and column.unit and UNITS[quantity][column.unit] != (1, 0):
+        return f"{text} (from {_SHOWN_UNITS.get(column.unit, column.unit)})"
+    return text

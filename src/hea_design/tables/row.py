@@ -1,0 +1,183 @@
+"""One row of a table, read."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Any
+
+from hea_design.alloys import Alloy, Composition, Condition, Origin, Phase, Route
+from hea_design.alloys.formula import with_unit
+from hea_design.errors import InputError
+from hea_design.tables.cells import is_missing
+from hea_design.tables.column import Column
+from hea_design.tables.dataset import PROPERTIES, RANGES, Measurement
+from hea_design.tables.element_columns import composition_of
+from hea_design.tables.grid import Cell
+from hea_design.tables.layout import SOURCES, TEST_NAMES
+from hea_design.tables.process_columns import ROOM_TEMPERATURE, route_of
+from hea_design.tables.writer import RUNS_AS_FORMULA
+
+UNKNOWN_ROUTE = Route(origin=Origin.UNKNOWN)
+_TEST_FIELDS = ("test", "test_temp_c")
+_RECORD_NAMES = {"formula", "route", "phase", "lower_bounds", "source", "collection"}
+_RECORD_NAMES |= {*RANGES, *_TEST_FIELDS}
+_NAME_SLACK_AT_PCT = 0.5
+_condition = lru_cache(maxsize=256)(Condition)
+
+
+@dataclass(slots=True)
+class Row:
+    """What a row states, and no more: `values` holds only the fields whose cells are filled."""
+
+    number: int
+    composition: Composition | None
+    route: Route | None
+    values: dict[str, Any]
+    lower_bounds: frozenset[str]
+    own: dict[str, str | None]
+    extra: dict[str, Any]
+    disagreement: str | None = None  # where the row says one thing in two ways
+
+    def measurement(
+        self, alloy: Alloy | None = None, condition: Condition | None = None
+    ) -> Measurement:
+        """The row, with `alloy` and `condition` standing in for what it leaves out."""
+        composition = self.composition or (alloy.composition if alloy else None)
+        if composition is None:
+            raise InputError("it names no alloy")
+        route = self.route or (alloy.route if alloy else UNKNOWN_ROUTE)
+        values, default = dict(self.values), condition or _condition()
+        condition = _condition(*(values.pop(name, getattr(default, name)) for name in _TEST_FIELDS))
+        return Measurement(
+            Alloy(composition, route),
+            condition,
+            lower_bounds=self.lower_bounds,
+            extra=self.extra,
+            **values,
+        )
+
+
+class RowReader:
+    """Reads rows of cells under the given columns."""
+
+    def __init__(self, columns: list[Column], own: Iterable[str]) -> None:
+        by_field = {column.field: column for column in columns}
+        self._formula, self._route = by_field.get("formula"), by_field.get("route")
+        self._elements = [c for c in columns if c.meaning and c.meaning.is_element]
+        self._process = [c for c in columns if c.meaning and c.meaning.is_process]
+        self._route_of = lru_cache(maxsize=4096)(partial(route_of, self._process))
+        names = (*RANGES, *_TEST_FIELDS, "phase", "collection", "lower_bounds", *SOURCES)
+        self._valued = [by_field[name] for name in names if name in by_field]
+        self._own = {name: by_field.get(f"own:{name}") for name in own}
+        # A header such as "Compressive yield" says how its values were measured.
+        self._implied_test = {
+            column.field: "compression" if word in ("compress", "cys") else "tension"
+            for word in ("tensile y", "tensile e", "compress", "cys")
+            for column in self._valued
+            if column.field in PROPERTIES and word in column.header.lower()
+        }
+        self.kept: dict[str, Column] = {}
+        for column in columns:
+            is_label = column is self._formula and (
+                self._elements or column.header.lower() != "formula"
+            )
+            is_source = column.field in SOURCES and column.header.lower() != "source"
+            if (
+                is_label
+                or is_source
+                or not (column.meaning or not (column.header or column.sample))
+            ):
+                name = column.header or f"column_{column.index + 1}"
+                while name in _RECORD_NAMES or name in self.kept:
+                    name = f"input_{name}"
+                self.kept[name] = column
+
+    def read(self, number: int, cells: list[Cell]) -> Row:
+        """The row, or an `InputError` that names a cell."""
+        values: dict[str, Any] = {}
+        bounds: set[str] = set()
+        for column in self._valued:
+            if not is_missing(cell := cells[column.index]):
+                _take(column, cell, values, bounds)
+        tests = {test for name, test in self._implied_test.items() if name in values}
+        if tests and {values.setdefault("test", min(tests))} != tests:
+            raise InputError("it holds both tension and compression: give each test its own row")
+        composition, other_alloy = self._composition(cells)
+        route, other_route = self._process_route(cells)
+        own = {name: _text(cells[c.index]) if c else None for name, c in self._own.items()}
+        extra = {name: _as_typed(cells[column.index]) for name, column in self.kept.items()}
+        lower_bounds = _shared(frozenset(bounds & values.keys()))
+        return Row(
+            number, composition, route, values, lower_bounds, own, extra, other_alloy or other_route
+        )
+
+    def _composition(self, cells: list[Cell]) -> tuple[Composition | None, str | None]:
+        measured = composition_of(self._elements, cells) if self._elements else None
+        if self._formula is None or is_missing(cell := cells[self._formula.index]):
+            return measured, None
+        try:
+            named = Composition(with_unit(str(cell), self._formula.unit))
+        except InputError:
+            if measured is None:
+                raise
+            return measured, None
+        if measured and len(named) > 1:
+            gaps = [abs(named.get(s, 0) - measured.get(s, 0)) for s in {*named, *measured}]
+            if max(gaps) > _NAME_SLACK_AT_PCT:
+                return measured, f"{cell} is {measured} by its element columns, which are used"
+        return measured or named, None
+
+    def _process_route(self, cells: list[Cell]) -> tuple[Route | None, str | None]:
+        settings = tuple(cells[column.index] for column in self._process)
+        built = self._route_of(settings) if settings else None
+        if self._route is None or is_missing(cell := cells[self._route.index]):
+            return built, None
+        try:
+            written = _route(str(cell))
+        except InputError:
+            if built is None or not built.steps:
+                raise
+            return built, None  # the text is a name, such as "A800"
+        if built is None or not built.steps or built == written:
+            return written, None
+        is_vague = all(str(step) == step.kind for step in written)
+        if not is_vague:
+            raise InputError(f"its route is {written}, but its process columns say {built}")
+        return built, f"{cell!r} is {built} by its process columns, which are used"
+
+
+def _take(column: Column, cell: Cell, values: dict[str, Any], bounds: set[str]) -> None:
+    field, text = column.field, str(cell)
+    if field in SOURCES:
+        values.setdefault("source", _text(cell))
+    elif field == "collection":
+        values[field] = _text(cell)
+    elif field == "lower_bounds":
+        bounds.update(name.strip() for name in text.split(";"))
+    elif field == "phase":
+        values[field] = Phase.parse(text)
+    elif field == "test":
+        if text.lower() not in TEST_NAMES:
+            raise column.error(cell, "use tension or compression")
+        values[field] = TEST_NAMES[text.lower()]
+    elif field == "test_temp_c" and ROOM_TEMPERATURE.fullmatch(text):
+        values[field] = Condition().test_temp_c
+    elif number := column.number(cell):
+        if number.bound == "<" or (number.bound and field not in PROPERTIES):
+            raise column.error(cell, "that bound cannot be used: give an estimate, or no value")
+        values[field] = column.converted(number)
+        bounds.update([field] if number.bound else [])
+
+
+def _as_typed(cell: Cell) -> Cell | None:
+    if isinstance(cell, str) and cell.startswith("'") and RUNS_AS_FORMULA.match(cell):
+        return cell[1:]
+    return None if cell == "" else cell
+
+
+def _text(cell: Cell) -> str | None:
+    return None if cell == "" else str(_as_typed(cell))
+
+
+_route = lru_cache(maxsize=4096)(Route)
+_shared = lru_cache(maxsize=None)(lambda bounds: bounds)  # one object for each set of names
