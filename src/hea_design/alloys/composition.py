@@ -66,6 +66,11 @@ class Composition(Mapping[str, float]):
                 ratios = [value / base for value in at_pct]
                 if sum(ratios) < 20 and _are_short(ratios, 3):
                     return self._text(["" if round(r, 3) == 1 else f"{r:.5g}" for r in ratios])
+            shared = {symbol: v for symbol, v in self.items() if not _are_short([v], _DECIMALS)}
+            total = sum(shared.values())
+            if len(set(shared.values())) == 1 and _are_short([total], _DECIMALS):
+                rest = (f"{symbol}{v:.7g}" for symbol, v in self.items() if symbol not in shared)
+                return f"({''.join(shared)}){total:.7g}{''.join(rest)}"
         return self._text([f"{value:.7g}" for value in _rounded_to_100(at_pct)])
 
     def _text(self, amounts: list[str]) -> str:

@@ -12,7 +12,7 @@ PAPER_ELEMENTS = (
 )  # fmt: skip
 CARBON = "C"
 DEFAULT_ELEMENTS = (*PAPER_ELEMENTS, CARBON)
-# Those that a metallurgist may mean. A column `Tm` or `No`, and the I in `AICoCr`, are not among them.
+# Those that a metallurgist may mean: not the column `Tm` or `No`, nor the I in `AICoCr`.
 ALLOYING_ELEMENTS = frozenset(DEFAULT_ELEMENTS) | {
     "Ag", "Au", "B", "Be", "Bi", "Ca", "Cd", "Ce", "Dy", "Er", "Ga", "Gd", "Ge", "H", "Ho", "In",
     "Ir", "La", "Li", "Lu", "Mg", "N", "Nd", "O", "Os", "P", "Pb", "Pd", "Pr", "Pt", "Re", "Rh",

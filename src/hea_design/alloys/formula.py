@@ -75,7 +75,7 @@ def _plain_amounts(text: str) -> Amounts | None:
     pairs = _PLAIN.findall(text)
     amounts = {symbol: float(number or 1) for symbol, number in pairs}
     is_sure = (
-        len(amounts) == len(pairs) and "O" not in amounts and ALLOYING_ELEMENTS >= amounts.keys()
+        len(amounts) == len(pairs) and "O" not in amounts and amounts.keys() <= ALLOYING_ELEMENTS
     )
     if is_sure and "".join(chain.from_iterable(pairs)) == text:
         total = sum(amounts.values())

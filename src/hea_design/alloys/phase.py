@@ -12,7 +12,8 @@ _COMPOUND = re.compile(
     r"im|intermetallics?|sec\.?|b2|l[12][012]|d0\d\d?|c\d\d|laves.*|sigma|σ|mu|μ|chi|χ|eta|η|r"
     r"|omega|ω|γ'|carbides?|(m|cr)\d+c\d|(m|nb|ti|v|ta|zr|hf)c|other|hcp|a3|am|amorphous"
     r"|γ''|gamma prime|e21|κ|kappa|δ|delta|ε|heusler|oxides?|silicides?|borides?|nitrides?"
-    r"|precipitates?|second(ary)?|ordered (fcc|bcc)|hcp\d|c\d\d laves|([a-z]{1,2}\d+[a-z]{1,2}\d*|nial)"
+    r"|precipitates?|second(ary)?|ordered (fcc|bcc)|hcp\d|c\d\d laves"
+    r"|([a-z]{1,2}\d+[a-z]{1,2}\d*|nial)"
 )
 _JOINS = re.compile(r"[+,;/&]|\b(?:and|with)\b")
 _QUALIFIERS = re.compile(

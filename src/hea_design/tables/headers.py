@@ -13,17 +13,20 @@ _TESTED = r"(tensile|tension|compressive|compression|c(?=ys))?"
 _FIELDS = {
     "formula": r"(alloy|chemical|nominal)?(formula|composition|chemistry)",
     "label": r"(alloy|material|hea)s?(name|designation)?|name|designation|sample(name)?",
-    "route": r"(process|processing|thermomechanical)?(route|history)|process(ing)?(method|steps|conditions?)?"
+    "route": r"(process|processing|thermomechanical)?(route|history)"
+    r"|process(ing)?(method|steps|conditions?)?"
     r"|(heat|thermomechanical)?treatment|(material|sample|alloy)?(condition|state)",
-    "yield_mpa": rf"(02)?(offset)?{_TESTED}(yield(strength|stress|point)?|t?ys|proof(stress|strength)"
-    r"|(σ|sigma)(y|ys|02)|sy)(02)?(offset)?",
-    "uts_mpa": r"uts|(ultimate)?tensile(strength)|ultimate(tensile)?(strength|stress)|rm|(σ|sigma)(uts|u|b)",
-    "elongation_pct": rf"{_TESTED}(total|fracture|failure)?(elongation|elong|el|ductility|(ε|epsilon)[ft]?"
-    r"|plasticity)((to|at|after)(failure|fracture|break))?|(fracture|failure|compressive)strain"
-    r"|strain(to|at)(failure|fracture|break)",
+    "yield_mpa": rf"(02)?(offset)?{_TESTED}(yield(strength|stress|point)?|t?ys"
+    r"|proof(stress|strength)|(σ|sigma)(y|ys|02)|sy)(02)?(offset)?",
+    "uts_mpa": r"uts|(ultimate)?tensile(strength)|ultimate(tensile)?(strength|stress)|rm"
+    r"|(σ|sigma)(uts|u|b)",
+    "elongation_pct": rf"{_TESTED}(total|fracture|failure)?(elongation|elong|el|ductility"
+    r"|(ε|epsilon)[ft]?|plasticity)((to|at|after)(failure|fracture|break))?"
+    r"|(fracture|failure|compressive)strain|strain(to|at)(failure|fracture|break)",
     "hardness_hv": r"(vickers)?(micro)?hardness(vickers|hv\d*)?|hv\d*|vhn|vickers",
     "grain_size_um": r"(mean|average|avg)?grain(size|diameter)",
-    "phase": r"(observed|xrd)?phases?(xrd|present|structure|constitution)?|(crystal|micro)?structure",
+    "phase": r"(observed|xrd)?phases?(xrd|present|structure|constitution)?"
+    r"|(crystal|micro)?structure",
     "test": r"test(ing)?(type|mode|method)?|typeoftest|loading(mode)?",
     "test_temp_c": rf"(tensile)?test(ing)?{_TEMP}|{_TEMP}(of)?test",
     "source": r"source",
@@ -62,8 +65,8 @@ _SETTING_BY_QUANTITY = {"c": "temp_c", "h": "time_h", "pct": "pct", "mpa": "pres
 _AMOUNT_WORDS = r"nominal|composition|content|amount|concentration|conc|elements?|of|x"
 # What the tool's own outputs add to an alloy.
 _COMPUTED = re.compile(
-    r"predicted_.*|(yield|elongation|uts|hardness)_(low|high)_\w+|(phase|goal)_probability"
-    r"|in_domain|nearest|density_g_cm3|cost_usd_kg|solidus_c"
+    r"(yield|elongation|uts|hardness)_(low|high)_\w+|(phase|goal)_probability"
+    r"|meets_goal|in_domain|nearest|density_g_cm3|cost_usd_kg|solidus_c"
 )
 _PROCESS_LIKE = re.compile(
     r"anneal|homogen|roll|forg|quench|heattreat|age?ing|^age|^hip|^ht\d?|solutioni|swag|extru|sinter"

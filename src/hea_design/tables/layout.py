@@ -85,7 +85,7 @@ def _name(columns: list[Column], mapping: Mapping[str, str], own: Sequence[str])
         if key_of(name) in own:
             column.meaning = Meaning(f"own:{key_of(name)}")
         elif not column.is_mapped:
-            column.meaning = Meaning(COMPUTED) if is_computed(name) else meaning_of(name)
+            column.meaning = meaning_of(name)
         elif key_of(name) != "ignore":
             meaning = meaning_of(name)
             if meaning is None:
@@ -102,7 +102,10 @@ def _set_predictions_aside(columns: list[Column]) -> None:
     predicted |= {n for n in RANGES if n.count("_") == 1 and set(bound_names(n)) <= headers}
     for column in columns:
         is_map = column.field == "formula" and any(str(c).startswith('{"') for c in column.sample)
-        if is_map or (column.header.lower() in predicted and not column.is_mapped):
+        is_own_output = predicted and (
+            column.header.lower() in predicted or is_computed(column.header)
+        )
+        if is_map or (is_own_output and not column.is_mapped):
             column.meaning = Meaning(COMPUTED)
 
 

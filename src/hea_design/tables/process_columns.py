@@ -13,7 +13,7 @@ from hea_design.tables.column import Column
 from hea_design.tables.grid import Cell
 from hea_design.tables.headers import Meaning, meaning_of
 
-# The stages in the order that they are done. A numbered heat treatment (None) is named by its place.
+# In the order that they are done. A heat treatment marked None is named by its place.
 STAGES: dict[str, StepKind | None] = {
     "ht1": None,
     "hip": StepKind.HIP,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from hea_design.errors import InputError
 from hea_design.tables.column import Column
+from hea_design.tables.headers import meaning_of
 from hea_design.tables.layout import COMPUTED
 from hea_design.tables.process_columns import STAGES
 from hea_design.tables.units import UNITS
@@ -85,7 +86,14 @@ def column_notes(columns: Sequence[Column], kept: Mapping[str, Column]) -> list[
         "process, in this order": [_mapping(column) for column in process],
         "read": [_mapping(column) for column in rest],
         "ignored, but kept in the output": [name for name, c in kept.items() if not c.meaning],
-        "ignored, as predictions of an earlier run": [column.header for column in computed],
+        "ignored, as predictions of an earlier run": [
+            *(
+                column.header
+                for column in computed
+                if meaning_of(column.header) and column.header != "composition"
+            ),
+            *["and what goes with them"] * bool(computed),
+        ],
     }
     return [f"  {use}: {', '.join(names)}" for use, names in groups.items() if names]
 

@@ -1,0 +1,102 @@
+"""`hea-design predict`: the properties of one alloy, or of each row of a table."""
+
+import inspect
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from hea_design.alloys import Alloy, Route
+from hea_design.cli import run_options as run
+from hea_design.cli.design_options import goal_options, with_options
+from hea_design.cli.output import Output, note, progress
+from hea_design.design.goal import Goal
+from hea_design.errors import InputError
+from hea_design.tables.dataset import Measurement
+
+if TYPE_CHECKING:
+    from hea_design.models.surrogate import Surrogate
+
+_HELD_ROWS = 200_000  # a longer table is read a second time, and not held in memory
+
+
+@wraps(goal_options)
+def _limit_options(**given: Any) -> Goal:
+    return goal_options(**given)
+
+
+_limit_options.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+    [p for p in inspect.signature(goal_options).parameters.values() if not p.name.endswith("mize")]
+)
+
+
+@with_options(goal=_limit_options)
+def predict(
+    goal: Goal,
+    formula: Annotated[
+        str | None, typer.Argument(help="An alloy, such as Al0.3CoCrFeNi.", show_default=False)
+    ] = None,
+    route: Annotated[
+        str | None,
+        typer.Option(
+            help="The process, as in 'roll 80% > anneal 800C 1h'; as-cast unless given. "
+            "With --input, it is for the rows that state none."
+        ),
+    ] = None,
+    input: Annotated[
+        Path | None, typer.Option("--input", "-i", metavar="FILE", help="A CSV, TSV or xlsx table.")
+    ] = None,
+    column: run.ColumnOption = None,
+    skip_bad_rows: run.SkipBadRowsOption = False,
+    sheet: run.SheetOption = None,
+    model: run.ModelOption = "default",
+    evidence: run.EvidenceOption = None,
+    seed: run.SeedOption = 0,
+    format: run.FormatOption = None,
+    output: run.OutputOption = None,
+) -> None:
+    """Predict an alloy, or a table of them. With limits, also the chance of meeting them."""
+    out = Output(format, output, inputs=[input, *(evidence or ())])
+    default_route = None if route is None else Route(route)
+    rows: Callable[[], Iterator[Measurement]]
+    if formula is not None and input is None:
+        only = Measurement(Alloy(formula, route or ()), goal.condition)
+        rows, count, carried = partial(iter, [only]), 1, set[str]()
+        surrogate = run.load_model(model, evidence)
+    elif input is not None and formula is None:
+        from hea_design.tables.reader import Table
+
+        table = Table(input, run.column_map(column), skip_bad_rows, sheet)
+        read = partial(table.measurements, goal.condition, default_route)
+        held, count, elements = _survey(read())
+        surrogate = run.load_model(model, evidence)
+        if surrogate.architecture.refusal or not elements <= set(surrogate.elements):
+            read = partial(read, partial(_check, surrogate))
+            held, count, _ = _survey(read())
+        note(*table.notes)
+        rows, carried = partial(iter, held) if held else read, table.fields
+    else:
+        raise InputError("give one formula, as in `predict CoCrNi`, or a table with --input FILE")
+
+    from hea_design.cli.predicted_rows import PredictedRows
+
+    with progress("Predicting") as report:
+        result = PredictedRows(surrogate, rows, count, carried, goal, seed, report)
+        out.send(result, table=partial(PredictedRows.text, is_saved=output is not None))
+
+
+def _survey(rows: Iterable[Measurement]) -> tuple[list[Measurement], int, set[str]]:
+    """The rows, if they are few enough to hold; how many they are; and their elements."""
+    held, count, elements = [], 0, set[str]()
+    for count, row in enumerate(rows, start=1):
+        elements.update(row.alloy.composition)
+        if count <= _HELD_ROWS:
+            held.append(row)
+    return held if count <= _HELD_ROWS else [], count, elements
+
+
+def _check(model: "Surrogate", row: Measurement) -> None:
+    if model.architecture.refusal or not set(row.alloy.composition) <= set(model.elements):
+        model.encode([row.alloy], row.condition)
