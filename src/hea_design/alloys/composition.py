@@ -6,6 +6,7 @@ from functools import cached_property
 
 from hea_design.alloys.elements import atomic_mass, checked_symbol
 from hea_design.alloys.formula import parse_formula, weight_to_atoms
+from hea_design.alloys.misspelling import MISCASED
 from hea_design.errors import InputError, checked_number
 
 _DECIMALS = 4
@@ -70,11 +71,11 @@ class Composition(Mapping[str, float]):
             total = sum(shared.values())
             if len(set(shared.values())) == 1 and _are_short([total], _DECIMALS):
                 rest = (f"{symbol}{v:.7g}" for symbol, v in self.items() if symbol not in shared)
-                return f"({''.join(shared)}){total:.7g}{''.join(rest)}"
+                return _unmistakable(f"({''.join(shared)}){total:.7g}{''.join(rest)}")
         return self._text([f"{value:.7g}" for value in _rounded_to_100(at_pct)])
 
     def _text(self, amounts: list[str]) -> str:
-        return "".join(symbol + amount for symbol, amount in zip(self, amounts, strict=True))
+        return _unmistakable("".join(map(str.__add__, self, amounts)))
 
     def __getitem__(self, symbol: str) -> float:
         return self._at_pct[symbol]
@@ -102,6 +103,13 @@ class Composition(Mapping[str, float]):
 
     def __repr__(self) -> str:
         return f"Composition({self.formula!r})"
+
+
+def _unmistakable(formula: str) -> str:
+    """Carbon beside oxygen is written C1O, since CO is taken for a slip."""
+    while slip := MISCASED.search(formula):
+        formula = f"{formula[: slip.start() + 1]}1{formula[slip.start() + 1 :]}"
+    return formula
 
 
 def _checked_amounts(amounts: Mapping[str, float]) -> dict[str, float]:

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from itertools import chain
 
-from hea_design.alloys.elements import ALLOYING_ELEMENTS, SYMBOLS, atomic_mass, checked_symbol
-from hea_design.alloys.misspelling import likely_formula
+from hea_design.alloys.elements import SYMBOLS, atomic_mass, checked_symbol
+from hea_design.alloys.misspelling import MISCASED, likely_formula
 from hea_design.errors import InputError
 
 MAX_FORMULA_LENGTH = 500
@@ -45,14 +45,14 @@ def parse_formula(text: str) -> Amounts:
     plain = re.sub(r"(?<=\d),(?=\d)", ".", plain)
     unit = _UNIT.search(plain)
     body = plain[: unit.start()].rstrip(" ,") if unit else plain
+    basis = unit and ("wt%" if unit[1].lower() in ("wt", "weight", "mass") else "at%")
     try:
-        amounts = _amounts(body, has_unit=unit is not None)
+        amounts = _amounts(body, basis)
     except InputError as error:
         likely = likely_formula(body)
         hint = f"; did you mean {likely}?" if likely != body and _parses(likely) else ""
         raise InputError(f"formula {text!r}: {error}{hint}") from None
-    by_weight = unit is not None and unit[1].lower() in ("wt", "weight", "mass")
-    return weight_to_atoms(amounts) if by_weight else amounts
+    return weight_to_atoms(amounts) if basis == "wt%" else amounts
 
 
 def with_unit(text: str, unit: str | None) -> str:
@@ -74,9 +74,7 @@ def _plain_amounts(text: str) -> Amounts | None:
     """The quick way through the commonest formulas: symbols and numbers, with nothing doubtful."""
     pairs = _PLAIN.findall(text)
     amounts = {symbol: float(number or 1) for symbol, number in pairs}
-    is_sure = (
-        len(amounts) == len(pairs) and "O" not in amounts and amounts.keys() <= ALLOYING_ELEMENTS
-    )
+    is_sure = len(amounts) == len(pairs) and amounts.keys() <= SYMBOLS and not MISCASED.search(text)
     if is_sure and "".join(chain.from_iterable(pairs)) == text:
         total = sum(amounts.values())
         if total < _SURELY_RATIOS or is_whole(total):
@@ -86,12 +84,12 @@ def _plain_amounts(text: str) -> Amounts | None:
 
 def _parses(body: str) -> bool:
     try:
-        return bool(_amounts(body, has_unit=True))
+        return bool(_amounts(body, "at%"))
     except InputError:
         return False
 
 
-def _amounts(body: str, has_unit: bool) -> Amounts:
+def _amounts(body: str, unit: str | None) -> Amounts:
     balance = _BALANCE.fullmatch(body)
     if balance or _AMOUNT_FIRST.fullmatch(body):
         group: _Group = [(checked_symbol(s), float(n)) for n, s in re.findall(_ADDITION, body)]
@@ -100,17 +98,13 @@ def _amounts(body: str, has_unit: bool) -> Amounts:
             if rest <= 0:
                 raise InputError(f"the additions leave no {balance[1]}")
             group.insert(0, (checked_symbol(balance[1]), rest))
-        if not has_unit:
+        if unit is None:
             raise InputError(f"say which amounts these are, as in '{body} wt%' or '{body} at%'")
     else:
         group = _tree(body)
-    amounts = _best_reading(group, has_unit)
-    odd = sorted(amounts.keys() - ALLOYING_ELEMENTS) or ["O"] * bool(
-        re.search(r"O\.\d|[CM]O", body)
-    )
-    if odd and likely_formula(body) != body:
-        raise InputError(f"as typed, it holds {odd[0]}")
-    return amounts
+    if doubtful := MISCASED.search(body):
+        raise InputError(f"{doubtful[0]} looks mistyped")
+    return _best_reading(group, unit)
 
 
 def _tree(body: str) -> _Group:
@@ -163,7 +157,7 @@ def _distance_from_whole(total: float) -> float:
     return min(abs(total - 1), abs(total / 100 - 1))
 
 
-def _best_reading(group: _Group, has_unit: bool) -> Amounts:
+def _best_reading(group: _Group, unit: str | None) -> Amounts:
     """The reading of the brackets that sums to a whole; else molar ratios, if they can be that."""
     shared, multiplied = _flatten(group, as_shares=True), _flatten(group, as_shares=False)
     # Papers nearly always mean shares, so the other reading must be clearly the better one.
@@ -174,8 +168,8 @@ def _best_reading(group: _Group, has_unit: bool) -> Amounts:
         raise InputError(_BRACKET_ADVICE)
     if is_whole(total):
         return best
-    is_equiatomic = all(amount is None for _, amount in group)
-    if (total >= _SURELY_RATIOS or has_unit) and not is_equiatomic:
+    has_ones = any(amount in (None, 1) for _, amount in group)
+    if total >= _SURELY_RATIOS or unit == "wt%" or (unit and not has_ones):
         raise InputError(f"the percentages sum to {total:g}, not 100")
     if not _are_alike(shared, multiplied):
         raise InputError(_BRACKET_ADVICE)

@@ -5,6 +5,10 @@ from functools import lru_cache
 
 from hea_design.alloys.elements import ALLOYING_ELEMENTS, DEFAULT_ELEMENTS
 
+# What parses, but is hardly ever meant: CO for Co, NB for Nb, and the letter O for a zero.
+MISCASED = re.compile(
+    rf"(?:{'|'.join(sorted(s.upper() for s in ALLOYING_ELEMENTS if len(s) == 2))})(?![a-z])|O\.\d"
+)
 _LOOKALIKES = {"ai": "Al", "a1": "Al"}
 
 

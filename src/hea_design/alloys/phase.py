@@ -15,6 +15,7 @@ _COMPOUND = re.compile(
     r"|precipitates?|second(ary)?|ordered (fcc|bcc)|hcp\d|c\d\d laves"
     r"|([a-z]{1,2}\d+[a-z]{1,2}\d*|nial)"
 )
+_ORDERED = re.compile(r"b2|l[12][012]|d0\d\d?")
 _JOINS = re.compile(r"[+,;/&]|\b(?:and|with)\b")
 _QUALIFIERS = re.compile(
     r"\b(single|dual|phases?|matrix|minor|major|traces?|disordered|solid solution|only|type)\b"
@@ -61,7 +62,11 @@ def _main_name(text: str) -> str:
     """A phase without its qualifiers. In `BCC (B2)`, the bracket names the structure."""
     words = _QUALIFIERS.sub("", text)
     name, *asides = (part.strip(" -") for part in re.split(r"[()]", words))
-    return next((aside for aside in asides if _COMPOUND.fullmatch(aside)), name)
+    if any(lattice.fullmatch(name) for lattice in (_FCC, _BCC)):
+        same = _FCC if _FCC.fullmatch(name) else _BCC
+        others = [aside for aside in asides if aside and not same.fullmatch(aside)]
+        return name if not others else others[0] if _ORDERED.fullmatch(others[0]) else text
+    return name
 
 
 PHASES = tuple(Phase)

@@ -1,5 +1,6 @@
 """Where results, notes and progress go."""
 
+import codecs
 import io
 import os
 import sys
@@ -15,6 +16,14 @@ from hea_design.tables import writer
 from hea_design.tables.tabular import Tabular
 
 SUFFIXES = (".csv", ".xlsx", ".json", ".html")
+_IN_ASCII = {"≥": ">=", "≤": "<=", "±": "+/-", "°": "", "³": "3", "×": "x", "→": "->", "µ": "u"}
+
+
+def _in_ascii(error: Any) -> tuple[str, int]:
+    return _IN_ASCII.get(error.object[error.start], "?"), error.start + 1
+
+
+codecs.register_error("hea-design", _in_ascii)
 
 
 class Output:
@@ -102,7 +111,7 @@ def _harmless(stream: TextIO, encoding: str | None = None) -> Iterator[TextIO]:
     """A character that the terminal lacks, or a reader that has gone, stops nothing."""
     try:
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=encoding, errors="replace")
+            stream.reconfigure(encoding=encoding, errors="hea-design")
         yield stream
         stream.flush()
     except BrokenPipeError:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hea_design.errors import InputError
+from hea_design.tables.writer import unescaped
 
 MAX_FILE_MB = 250
 MAX_UNPACKED_MB = 500
@@ -19,7 +20,7 @@ MAX_COLUMNS = 1000
 MAX_ROWS = 2_000_000
 _WHOLE_WORKBOOK_MB = 20  # smaller workbooks are loaded whole, which shows their merged cells
 _SAMPLE_CHARACTERS = 8000
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "cp1251", "gb18030")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030")
 
 Cell = str | int | float  # text is stripped, and an empty cell is ""
 
@@ -62,7 +63,7 @@ def _text_rows(data: bytes) -> Callable[[], Iterator[list[Cell]]]:
     if declared := re.match(r'"?sep=(.)"?\s*\n', sample, re.IGNORECASE):  # Excel's first line
         separator = declared[1]
     else:
-        dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t|"))
+        dialect = clevercsv.Detector().detect(sample.replace("\0", ""), delimiters=list(",;\t|"))
         separator = (dialect and dialect.delimiter) or ","
 
     def rows() -> Iterator[list[Cell]]:
@@ -73,7 +74,7 @@ def _text_rows(data: bytes) -> Callable[[], Iterator[list[Cell]]]:
             with _decoding():
                 for line in lines:
                     last_good = lines.line_num
-                    yield [cell.strip() for cell in line]
+                    yield [unescaped(cell) if cell[:1] == "'" else cell.strip() for cell in line]
         except csv.Error as error:
             raise InputError(f"line {last_good + 1}: {error}: check its quotes") from None
 

@@ -108,7 +108,7 @@ class Table:
                 if row.disagreement:
                     findings.disagreeing.add(self._row_name(number), row.disagreement)
                 yield row
-            findings.conclude(self._skip_bad_rows, self.notes[1:-1] if findings.bad.count else [])
+            findings.conclude(self._skip_bad_rows, column_notes(self.columns, self._reader.kept))
 
     def measurements(
         self,

@@ -48,10 +48,9 @@ class Findings:
         is_any_left = self.bad.count < self.count
         if self.bad.count and not (skip_bad_rows and is_any_left):
             listed = self.bad.under(f"{self.bad.count:,} of {self.count:,} rows cannot be used")
-            advice = "Mend them" + ", or go on without them with --skip-bad-rows" * is_any_left
-            raise InputError(
-                "\n".join([listed, f"{advice}. The columns were read so:", *column_notes])
-            )
+            advice = "Mend those rows" + ", or go on with --skip-bad-rows" * is_any_left
+            lines = [listed, "The columns were understood so:", *column_notes, f"{advice}."]
+            raise InputError("\n".join(lines))
 
     def notes(self) -> list[str]:
         """Remarks on the rows that were used, and then those that were not."""

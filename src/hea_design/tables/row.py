@@ -15,7 +15,6 @@ from hea_design.tables.element_columns import composition_of
 from hea_design.tables.grid import Cell
 from hea_design.tables.layout import SOURCES, TEST_NAMES
 from hea_design.tables.process_columns import ROOM_TEMPERATURE, route_of
-from hea_design.tables.writer import RUNS_AS_FORMULA
 
 UNKNOWN_ROUTE = Route(origin=Origin.UNKNOWN)
 _TEST_FIELDS = ("test", "test_temp_c")
@@ -36,7 +35,7 @@ class Row:
     lower_bounds: frozenset[str]
     own: dict[str, str | None]
     extra: dict[str, Any]
-    disagreement: str | None = None  # where the row says one thing in two ways
+    disagreement: str | None = None  # between its name and its element columns
 
     def measurement(
         self, alloy: Alloy | None = None, condition: Condition | None = None
@@ -102,14 +101,12 @@ class RowReader:
         tests = {test for name, test in self._implied_test.items() if name in values}
         if tests and {values.setdefault("test", min(tests))} != tests:
             raise InputError("it holds both tension and compression: give each test its own row")
-        composition, other_alloy = self._composition(cells)
-        route, other_route = self._process_route(cells)
+        composition, disagreement = self._composition(cells)
+        route = self._process_route(cells)
         own = {name: _text(cells[c.index]) if c else None for name, c in self._own.items()}
         extra = {name: _as_typed(cells[column.index]) for name, column in self.kept.items()}
         lower_bounds = _shared(frozenset(bounds & values.keys()))
-        return Row(
-            number, composition, route, values, lower_bounds, own, extra, other_alloy or other_route
-        )
+        return Row(number, composition, route, values, lower_bounds, own, extra, disagreement)
 
     def _composition(self, cells: list[Cell]) -> tuple[Composition | None, str | None]:
         measured = composition_of(self._elements, cells) if self._elements else None
@@ -127,23 +124,29 @@ class RowReader:
                 return measured, f"{cell} is {measured} by its element columns, which are used"
         return measured or named, None
 
-    def _process_route(self, cells: list[Cell]) -> tuple[Route | None, str | None]:
+    def _process_route(self, cells: list[Cell]) -> Route | None:
         settings = tuple(cells[column.index] for column in self._process)
         built = self._route_of(settings) if settings else None
         if self._route is None or is_missing(cell := cells[self._route.index]):
-            return built, None
+            return built
         try:
             written = _route(str(cell))
         except InputError:
-            if built is None or not built.steps:
+            if built is None or not built.steps or self._route.header.lower() == "route":
                 raise
-            return built, None  # the text is a name, such as "A800"
-        if built is None or not built.steps or built == written:
-            return written, None
-        is_vague = all(str(step) == step.kind for step in written)
-        if not is_vague:
-            raise InputError(f"its route is {written}, but its process columns say {built}")
-        return built, f"{cell!r} is {built} by its process columns, which are used"
+            return built  # the text is a name, such as "A800"
+        if built is None or _covers(written, built):
+            return written
+        if written.steps and _covers(built, written):
+            return built  # the text is a summary, such as "annealed"
+        raise InputError(f"its route is {written}, but its process columns say {built}")
+
+
+def _covers(fuller: Route, other: Route) -> bool:
+    """Whether all that `other` says of each step is also said by `fuller`."""
+    return all(
+        any({*str(step).split()} <= {*str(full).split()} for full in fuller) for step in other
+    )
 
 
 def _take(column: Column, cell: Cell, values: dict[str, Any], bounds: set[str]) -> None:
@@ -170,13 +173,11 @@ def _take(column: Column, cell: Cell, values: dict[str, Any], bounds: set[str]) 
 
 
 def _as_typed(cell: Cell) -> Cell | None:
-    if isinstance(cell, str) and cell.startswith("'") and RUNS_AS_FORMULA.match(cell):
-        return cell[1:]
     return None if cell == "" else cell
 
 
 def _text(cell: Cell) -> str | None:
-    return None if cell == "" else str(_as_typed(cell))
+    return None if cell == "" else str(cell)
 
 
 _route = lru_cache(maxsize=4096)(Route)

@@ -17,7 +17,7 @@ from hea_design.tables.phrases import measured_alloy
 from hea_design.tables.tabular import Record, Tabular
 
 # Text that a spreadsheet would run. It is written behind an apostrophe, which the reader drops.
-RUNS_AS_FORMULA = re.compile(r"'*(?![+-]?[\d.,]*(?:[eE][+-]?\d+)?$)\s*[=+@-]")
+_RUNS_AS_FORMULA = re.compile(r"'*(?![+-]?[\d.,]*(?:[eE][+-]?\d+)?$)\s*[=+@-]")
 _to_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 Rows = Tabular | Iterable[Record]
@@ -99,7 +99,12 @@ def _flat(value: Any) -> Any:
 
 
 def _csv_cell(value: Any) -> Any:
-    return f"'{value}" if isinstance(value, str) and RUNS_AS_FORMULA.match(value) else value
+    return f"'{value}" if isinstance(value, str) and _RUNS_AS_FORMULA.match(value) else value
+
+
+def unescaped(cell: str) -> str:
+    """A CSV cell's text without the apostrophe that kept it from running."""
+    return (cell.removeprefix("'") if _RUNS_AS_FORMULA.match(cell) else cell).strip()
 
 
 def _write_json(result: Rows, path: Path) -> None:
