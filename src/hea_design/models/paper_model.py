@@ -1,0 +1,68 @@
+"""An ensemble of the paper's networks, behind the interface that every model has."""
+
+import jax
+import jax.numpy as jnp
+
+from hea_design.alloys.phase import PHASES
+from hea_design.models.element_table import ElementTable
+from hea_design.models.encoding import Array, Inputs
+from hea_design.models.outputs import ELONGATION, Outputs
+from hea_design.models.paper_inputs import paper_columns, refusal, step_columns
+from hea_design.models.paper_network import MinMax, run_networks
+from hea_design.models.solidus import solidus_c
+from hea_design.models.support import embedding, remoteness, support_margin
+from hea_design.models.surrogate import Architecture, Weights
+
+PROPERTIES = ("yield_mpa", "elongation_pct")
+
+
+def forward(weights: Weights, inputs: Inputs) -> Outputs:
+    """Predict a batch. The networks cannot tell tension from compression; only support does."""
+    table, calibration = ElementTable(**weights["table"]), weights["calibration"]
+    columns = paper_columns(inputs)
+    members = jnp.concatenate([_members(weights, name, columns) for name in PROPERTIES], axis=-1)
+    phases = _members(weights, "phase", columns).mean(axis=0)
+    in_tension, in_compression = (
+        remoteness(weights["support"][test], table, inputs._replace(compression=flag))
+        for test, flag in (("tension", 0 * inputs.compression), ("compression", inputs.compression))
+    )
+    mean = _with_fillers(members.mean(axis=0))
+    model_sd = calibration["scale"] * jnp.sqrt(members.var(axis=0) + calibration["floor"] ** 2)
+    return Outputs(
+        mean=mean,
+        model_sd=_with_fillers(model_sd),
+        noise_sd=jnp.broadcast_to(_with_fillers(calibration["noise_sd"][None]), mean.shape),
+        phase_probability=phases + calibration["phase_doubt"] * (1 / len(PHASES) - phases),
+        phase_shift=jnp.zeros((len(mean), len(PHASES), mean.shape[1])),
+        support=support_margin(
+            jnp.where(inputs.compression[:, None] > 0, in_compression, in_tension)
+        ),
+        # Strain learned from compression tests says nothing of how an alloy rolls.
+        ductility_pct=_strain_before_each_step_pct(weights, inputs)
+        * jax.nn.sigmoid(10 * (1 - in_tension[:, :1])),
+        solidus_c=solidus_c(weights["solidus"], inputs.fractions),
+        embedding=embedding(table, inputs),
+    )
+
+
+def _members(weights: Weights, name: str, columns: Array) -> Array:
+    """Each member's prediction (members, n, outputs), on the latent scale."""
+    scaled = run_networks(weights["networks"][name], MinMax(**weights["inputs"]).scale(columns))
+    return MinMax(**weights["targets"][name]).unscale(scaled)
+
+
+def _strain_before_each_step_pct(weights: Weights, inputs: Inputs) -> Array:
+    added = step_columns(inputs)
+    count, slots, _ = added.shape
+    before = (jnp.cumsum(added, axis=1) - added).reshape(count * slots, -1)
+    columns = jnp.concatenate([jnp.repeat(100 * inputs.fractions, slots, axis=0), before], axis=1)
+    root_pct = _members(weights, PROPERTIES[ELONGATION], columns).mean(axis=0)
+    return jnp.maximum(root_pct, 0).reshape(count, slots) ** 2
+
+
+def _with_fillers(values: Array) -> Array:
+    """Columns for UTS and hardness, which the paper does not predict."""
+    return jnp.pad(values, ((0, 0), (0, 2)), constant_values=1)
+
+
+ARCHITECTURE = Architecture("paper", forward, PROPERTIES, refusal=refusal)
