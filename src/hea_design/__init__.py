@@ -26,6 +26,7 @@ _HOMES = {
     "search": "design.searching",
     "tune": "design.tuning",
     "Campaign": "planning.campaign",
+    "Lab": "planning.settings",
     "reproduce": "paper.reproduction",
 }
 __all__ = sorted(_HOMES)
