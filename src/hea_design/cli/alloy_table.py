@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 
-from hea_design.tables.phrases import interval, measured_alloy, per_cent
+from hea_design.tables.phrases import interval, likeliest_phase, measured_alloy, per_cent
 from hea_design.tables.tabular import Record
 
 WIDTH = 80
@@ -12,7 +12,7 @@ _INDENT = "    "
 _COLUMNS: dict[str, tuple[str, Callable[[Record], str]]] = {
     "yield_mpa": ("yield MPa", lambda row: interval(row, "yield_mpa")),
     "elongation_pct": ("elongation %", lambda row: interval(row, "elongation_pct")),
-    "phase": ("phase", lambda r: f"{r['phase']} {per_cent(r['phase_probability'][r['phase']])}"),
+    "phase": ("phase", likeliest_phase),
     "goal_probability": ("goal", lambda row: per_cent(row["goal_probability"])),
     "density_g_cm3": ("g/cm3", lambda row: f"{row['density_g_cm3']:.2f}"),
     "cost_usd_kg": ("USD/kg", lambda row: f"{row['cost_usd_kg']:.1f}"),

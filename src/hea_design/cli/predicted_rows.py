@@ -14,7 +14,8 @@ from hea_design.design.scoring import GOAL_LIMITS, Target, score
 from hea_design.models.predictions import Predictions
 from hea_design.models.surrogate import Surrogate
 from hea_design.tables import phrases
-from hea_design.tables.dataset import RANGES, Dataset, Measurement
+from hea_design.tables.carrying import carried
+from hea_design.tables.dataset import Dataset, Measurement
 from hea_design.tables.tabular import Record, Tabular
 
 _CHUNK_ROWS = 4096
@@ -82,19 +83,7 @@ class PredictedRows(Tabular):
     def _columns(self, chunk: Dataset) -> dict:
         predictions = self.model.predict(chunk)
         columns = (self._judged(predictions, self.goal) if self.goal else predictions).columns()
-        for name in (*RANGES, "phase"):
-            if name in self.fields:
-                columns[f"measured_{name}"] = [getattr(row, name) for row in chunk]
-        if any(name in self.fields for name in RANGES):
-            columns["lower_bounds"] = [sorted(row.lower_bounds) for row in chunk]
-        for name in ("source", "collection"):
-            if name in self.fields:
-                columns[name] = [getattr(row, name) for row in chunk]
-        own = {
-            f"input_{name}" if name in columns else name: [row.extra[name] for row in chunk]
-            for name in chunk[0].extra
-        }
-        return own | columns
+        return carried(chunk, columns, self.fields)
 
     def _judged(self, predictions: Predictions, goal: Goal) -> Predictions:
         target = Target.of(goal, self.model)
@@ -109,13 +98,9 @@ class PredictedRows(Tabular):
 
 def _remarks(record: Record, own: list[str], in_full: bool) -> Iterator[str]:
     if in_full:
-        yield ", ".join(
-            f"{phrases.NAMES[name]} {phrases.interval(record, name)} {phrases.UNITS[name]}"
-            for name in ("uts_mpa", "hardness_hv")
-            if name in record
-        )
-        likely = sorted(record["phase_probability"].items(), key=lambda item: -item[1])
-        yield "phases: " + ", ".join(f"{p} {phrases.per_cent(x)}" for p, x in likely if x >= 0.01)
+        others = (name for name in ("uts_mpa", "hardness_hv") if name in record)
+        yield ", ".join(phrases.predicted_value(record, name) for name in others)
+        yield f"phases: {phrases.phase_odds(record)}"
     yield "; ".join(f"{name}: {record[name]}" for name in own[:3] if record[name] is not None)
     if test := phrases.unusual_test(record):
         yield f"in {test}"

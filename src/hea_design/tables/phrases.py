@@ -27,19 +27,40 @@ def bound_names(name: str) -> tuple[str, str]:
     return f"{stem}_low_{unit}", f"{stem}_high_{unit}"
 
 
-def interval(record: Record, name: str) -> str:
+def interval(record: Record, name: str, prefix: str = "") -> str:
     """A predicted property, as in `620 (410-930)`."""
-    low, high = (figure(record[bound]) for bound in bound_names(name))
-    return f"{figure(record[name])} ({low}-{high})"
+    low, high = (figure(record[prefix + bound]) for bound in bound_names(name))
+    return f"{figure(record[prefix + name])} ({low}-{high})"
+
+
+def predicted_value(record: Record, name: str) -> str:
+    """A predicted property with its name and unit, as in `yield 620 (410-930) MPa`."""
+    return f"{NAMES[name]} {interval(record, name)} {UNITS[name]}"
+
+
+def likeliest_phase(record: Record) -> str:
+    """The predicted phase, with its probability where the record has one."""
+    odds = record.get("phase_probability")
+    return f"{record['phase']} {per_cent(odds[record['phase']])}" if odds else record["phase"]
+
+
+def phase_odds(record: Record) -> str:
+    """Each phase that has a chance of 1 % or more, likeliest first."""
+    ranked = sorted(record["phase_probability"].items(), key=lambda item: -item[1])
+    return ", ".join(f"{phase} {per_cent(chance)}" for phase, chance in ranked if chance >= 0.01)
+
+
+def measured_figure(record: Record, name: str, prefix: str = "") -> str:
+    """A measured property, behind `>` if its test was stopped."""
+    return ">" * (name in (record.get("lower_bounds") or ())) + figure(record[prefix + name])
 
 
 def measured_values(record: Record, prefix: str = "") -> str:
     """What was measured, as in `yield 500 MPa, elongation >50 %, FCC`."""
-    stopped = record.get("lower_bounds") or ()
     parts = [
-        f"{NAMES[name]} {'>' * (name in stopped)}{figure(value)} {unit}"
+        f"{NAMES[name]} {measured_figure(record, name, prefix)} {unit}"
         for name, unit in UNITS.items()
-        if (value := record.get(prefix + name)) is not None
+        if record.get(prefix + name) is not None
     ]
     return ", ".join(filter(None, [*parts, record.get(prefix + "phase")]))
 

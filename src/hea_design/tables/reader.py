@@ -13,7 +13,7 @@ from hea_design.tables import grid
 from hea_design.tables.cells import decimal_mark_of
 from hea_design.tables.dataset import Dataset, Measurement
 from hea_design.tables.header_row import SEARCHED_ROWS, HeaderRow, NumberedRow, find_header
-from hea_design.tables.layout import key_of, settle, understand
+from hea_design.tables.layout import SOURCES, key_of, settle, understand
 from hea_design.tables.reading_notes import Findings, column_notes
 from hea_design.tables.row import Row, RowReader
 
@@ -83,7 +83,7 @@ class Table:
     @property
     def fields(self) -> set[str]:
         """The fields that the table has a column for."""
-        return {column.field for column in self.columns}
+        return {"source" if column.field in SOURCES else column.field for column in self.columns}
 
     def reject(self, number: int, reason: object) -> None:
         """Count a row as bad."""
@@ -192,9 +192,6 @@ class Table:
             yield
         except InputError as error:
             raise InputError(f"{self.path}: {error}") from None
-
-
-read_rows = Table
 
 
 def _filled_rows(sheet: grid.Sheet) -> Iterator[NumberedRow]:

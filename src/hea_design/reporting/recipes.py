@@ -1,0 +1,153 @@
+"""Predicted alloys on a page: composition bars, a table, and a card for each."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from markupsafe import Markup
+
+from hea_design.alloys.weighing import weigh
+from hea_design.reporting import style
+from hea_design.reporting.markup import Sorted, joined, source_link, table, tag
+from hea_design.reporting.style import Chart
+from hea_design.tables import phrases
+from hea_design.tables.tabular import Record
+
+BUTTON_G = 30
+# Paul Tol's light palette. Elements past these are told apart by hatching, and all by their labels.
+_FILLS = ("#77aadd", "#ee8866", "#eedd88", "#44bb99", "#ffaabb", "#99ddff", "#bbcc33", "#dddddd")
+
+Labelled = Sequence[tuple[str, Record]]
+
+
+def composition_bars(labelled: Labelled) -> Chart:
+    """One bar an alloy, divided among its elements."""
+    symbols = sorted({symbol for _, record in labelled for symbol in record["composition"]})
+    traces = []
+    for index, symbol in enumerate(symbols):
+        at_pct = [record["composition"].get(symbol, 0) for _, record in labelled]
+        hatching = {"shape": ["", "/", "."][index // len(_FILLS) % 3], "fgcolor": "white"}
+        traces.append(
+            {
+                "type": "bar",
+                "orientation": "h",
+                "name": symbol,
+                "x": at_pct,
+                "text": [f"{symbol} {v:.3g}" if v >= 6 else symbol * (v > 0) for v in at_pct],
+                "textposition": "inside",
+                "insidetextanchor": "middle",
+                "textangle": 0,
+                "textfont": {"color": style.INK},
+                "hovertemplate": f"{symbol} %{{x:.4~g}} at%<extra></extra>",
+                "marker": {
+                    "color": _FILLS[index % len(_FILLS)],
+                    "pattern": hatching | {"fillmode": "overlay"},
+                    "line": {"color": "white", "width": 1},
+                },
+            }
+        )
+    names = {
+        "tickvals": list(range(len(labelled))),
+        "ticktext": [style.plain(n) for n, _ in labelled],
+    }
+    chart = style.chart_of(
+        traces,
+        style.axis("Composition (at%)", range=[0, 100]),
+        style.axis("", autorange="reversed", showgrid=False, **names),
+        height=130 + 30 * len(labelled),
+        barmode="stack",
+        uniformtext={"mode": "hide", "minsize": 11},
+    )
+    chart["layout"]["legend"]["traceorder"] = "normal"
+    return chart
+
+
+def recipe_table(labelled: Labelled, own: Sequence[str] = ()) -> Markup | None:
+    """One row an alloy. `own` names further fields to show."""
+    rows = [record | {"#": label} for label, record in labelled]
+    return table(
+        {
+            "#": lambda row: tag("span", row["#"], kind="whole"),
+            **{f"{name} ": lambda row, name=name: row[name] for name in own},  # type: ignore[misc]
+            "Recipe": recipe_cell,
+            "Test": phrases.unusual_test,
+            "Yield (MPa)": lambda row: interval_cell(row, "yield_mpa"),
+            "Elongation (%)": lambda row: interval_cell(row, "elongation_pct"),
+            "Phase": lambda row: tag("span", phrases.likeliest_phase(row), kind="whole"),
+            "Goal": lambda row: chance_cell(row.get("goal_probability")),
+            "Measured": lambda row: phrases.measured_values(row, "measured_"),
+            "Density (g/cm³)": lambda row: round(row["density_g_cm3"], 2),
+            "Cost (USD/kg)": lambda row: round(row["cost_usd_kg"], 1),
+            "Data support": lambda row: "yes" if row["in_domain"] else tag("b", "no"),
+        },
+        rows,
+    )
+
+
+def recipe_cell(record: Record) -> Markup:
+    """The formula over the route."""
+    return joined([tag("div", record["formula"]), tag("small", record["route"])])
+
+
+def interval_cell(record: Record, name: str, prefix: str = "") -> Sorted | None:
+    """A prediction and its interval, sorted by the median."""
+    if record.get(prefix + name) is None:
+        return None
+    median, bracket = phrases.interval(record, name, prefix).split()
+    return Sorted(joined([median, " ", tag("small", bracket)]), record[prefix + name])
+
+
+def chance_cell(probability: float | None) -> Sorted | None:
+    """A probability in per cent."""
+    return None if probability is None else Sorted(phrases.per_cent(probability), probability)
+
+
+def recipe_card(label: str, record: Record) -> Markup:
+    """All that is needed to make an alloy, and the measurements nearest to it."""
+    masses_g = record.get("masses_g") or weigh(record["composition"], BUTTON_G)
+    facts = {
+        "Route": record["route"],
+        "Why": record.get("why"),
+        "Predicted": ", ".join(
+            phrases.predicted_value(record, n) for n in phrases.UNITS if n in record
+        ),
+        "Phases": phrases.phase_odds(record),
+        "Masses" if "masses_g" in record else f"Masses for {BUTTON_G} g": ", ".join(
+            f"{symbol} {grams:g} g" for symbol, grams in masses_g.items()
+        ),
+    }
+    return tag(
+        "article",
+        tag("h3", f"{label}\u2003{record['formula']}"),
+        facts_list(facts),
+        measured_table(record["nearest"], "Nearest measured alloys"),
+    )
+
+
+def facts_list(facts: dict[str, Any]) -> Markup:
+    """Names beside their values, where they have one."""
+    return tag(
+        "dl", *(tag("dt", name) + tag("dd", value) for name, value in facts.items() if value)
+    )
+
+
+def measured_table(records: Sequence[Record], heading: str) -> Markup | None:
+    """Measured alloys with their sources."""
+    return table(
+        {
+            heading: recipe_cell,
+            "Test": phrases.unusual_test,
+            **{style.TITLES[n]: lambda row, n=n: measured_cell(row, n) for n in phrases.UNITS},  # type: ignore[misc]
+            "Phase": lambda row: row["phase"],
+            "Source": lambda row: source_link(row["source"]),
+        },
+        records,
+    )
+
+
+def measured_cell(record: Record, name: str) -> Sorted | None:
+    """A measured value, behind `>` if its test was stopped."""
+    return (
+        None
+        if record.get(name) is None
+        else Sorted(phrases.measured_figure(record, name), record[name])
+    )
