@@ -140,6 +140,7 @@ WANG = "Hom_Temp(K),CR(%),Anneal_Temp(K),Anneal_Time(h)"
         (WANG, "?,75,,", "homogenize > roll 75%"),
         ("route", "", "unknown"),
         ("note", "x", "unknown"),
+        ("route,water_quench", ",no", "unknown"),
         (
             "Annealing temp (°C),Time (min),Cold rolling,Cooling",
             "800,30,80,water",

@@ -1,6 +1,7 @@
 """How an alloy is processed."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -26,7 +27,8 @@ class Origin(StrEnum):
 _ORIGINS = {origin.value.replace("-", ""): origin for origin in Origin} | dict.fromkeys(
     ("cast", "casting", "arcmelted", "arcmelting"), Origin.CAST
 )
-_ARROW = re.compile(r"[-=]*>|[→⇒＞]")
+_step = lru_cache(maxsize=16384)(Step.parse)
+_ARROW = re.compile(r"[-=]*>|[→⇒]")
 _CONJUNCTION = re.compile(r"([,;+]|\b(?:and then|then|and|followed by)\b)", re.IGNORECASE)
 
 
@@ -75,13 +77,17 @@ def _parse(text: str, origin: Origin) -> tuple[tuple[Step, ...], Origin]:
         raise InputError(f"a route has at most {MAX_ROUTE_LENGTH} characters, not {len(text)}")
     if not text.strip():
         return (), origin
-    parts = [part for between in _ARROW.split(text) for part in _phrases(between)]
+    parts = [
+        part
+        for between in _ARROW.split(unicodedata.normalize("NFKC", text))
+        for part in _phrases(between)
+    ]
     if (start := re.sub(r"[\W_]", "", parts[0].lower())) in _ORIGINS:
         origin, parts = _ORIGINS[start], parts[1:]
     try:
         if not all(part.strip() for part in parts):
             raise InputError("a > has no step beside it")
-        return tuple(map(Step.parse, parts)), origin
+        return tuple(map(_step, parts)), origin
     except InputError as error:
         raise InputError(f"route {text!r}: {error}") from None
 

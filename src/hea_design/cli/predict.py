@@ -15,6 +15,7 @@ from hea_design.cli.output import Output, note, progress
 from hea_design.design.goal import Goal
 from hea_design.errors import InputError
 from hea_design.tables.dataset import Measurement
+from hea_design.tables.writer import check_sheet_length
 
 if TYPE_CHECKING:
     from hea_design.models.surrogate import Surrogate
@@ -71,6 +72,8 @@ def predict(
         table = Table(input, run.column_map(column), skip_bad_rows, sheet)
         read = partial(table.measurements, goal.condition, default_route)
         held, count, elements = _survey(read())
+        if output and output.suffix.lower() == ".xlsx":
+            check_sheet_length(count)
         surrogate = run.load_model(model, evidence)
         if surrogate.architecture.refusal or not elements <= set(surrogate.elements):
             read = partial(read, partial(_check, surrogate))

@@ -41,7 +41,7 @@ def page(result: Any) -> str:
         ),
         section(
             "Strength and ductility",
-            "Medians, with 90 % intervals for one new measurement. Point at an alloy for its recipe.",
+            "Medians, with 90 % intervals for one new measurement. Point at one for its recipe.",
             charts(_front(result, labelled, front.STRENGTH_DUCTILITY)),
             charts(*(_front(result, labelled, axes) for axes in others)),
         ),

@@ -124,7 +124,7 @@ def background(
     phases = goal.phase if goal else ()
     others = (record for record in records if record["phase"] not in phases)
     wanted = (record for record in records if record["phase"] in phases)
-    name = "Measured, other phases" if phases else f"Measured in {condition}"
+    name = "Measured, other or unstated phase" if phases else f"Measured in {condition}"
     return [
         measured_points(others, axes, name, size=7, color=style.LIGHT_GREY),
         measured_points(

@@ -19,7 +19,8 @@ _PAGE = Markup("""<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy"
- content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:">
+ content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline';
+ img-src data: blob:">
 <link rel="icon" href="data:,"><title>{title}</title><style>{style}</style></head>
 <body><main><h1>{title}</h1>{body}<footer>{footer}</footer></main>
 <script>{plotly}</script><script>{script}</script></body></html>

@@ -1,6 +1,7 @@
 """Predicted alloys on a page: composition bars, a table, and a card for each."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 from markupsafe import Markup
@@ -62,25 +63,40 @@ def composition_bars(labelled: Labelled) -> Chart:
 
 
 def recipe_table(labelled: Labelled, own: Sequence[str] = ()) -> Markup | None:
-    """One row an alloy. `own` names further fields to show."""
+    """One row an alloy. `own` names the user's fields: the first leads, and the others follow."""
     rows = [record | {"#": label} for label, record in labelled]
+    users = [(f"{name} ", itemgetter(name)) for name in own]  # the space keeps them apart from ours
     return table(
         {
             "#": lambda row: tag("span", row["#"], kind="whole"),
-            **{f"{name} ": lambda row, name=name: row[name] for name in own},  # type: ignore[misc]
+            **dict(users[:1]),
             "Recipe": recipe_cell,
             "Test": phrases.unusual_test,
-            "Yield (MPa)": lambda row: interval_cell(row, "yield_mpa"),
-            "Elongation (%)": lambda row: interval_cell(row, "elongation_pct"),
-            "Phase": lambda row: tag("span", phrases.likeliest_phase(row), kind="whole"),
+            "Yield (MPa)": lambda row: _over_measured(row, "yield_mpa"),
+            "Elongation (%)": lambda row: _over_measured(row, "elongation_pct"),
+            "Phase": lambda row: _over_measured(row, "phase"),
             "Goal": lambda row: chance_cell(row.get("goal_probability")),
-            "Measured": lambda row: phrases.measured_values(row, "measured_"),
-            "Density (g/cm³)": lambda row: round(row["density_g_cm3"], 2),
-            "Cost (USD/kg)": lambda row: round(row["cost_usd_kg"], 1),
+            "Density (g/cm³)": lambda row: Sorted(
+                f"{row['density_g_cm3']:.2f}", row["density_g_cm3"]
+            ),
+            "Cost (USD/kg)": lambda row: Sorted(f"{row['cost_usd_kg']:.1f}", row["cost_usd_kg"]),
             "Data support": lambda row: "yes" if row["in_domain"] else tag("b", "no"),
+            **dict(users[1:]),
         },
         rows,
     )
+
+
+def _over_measured(record: Record, name: str) -> Sorted:
+    """A prediction, and under it what the user measured."""
+    measured = record.get(f"measured_{name}")
+    if name == "phase":
+        content, key = phrases.likeliest_phase(record), None
+    else:
+        content, key = interval_cell(record, name) or ("", None)
+        measured = measured is not None and phrases.measured_figure(record, name, "measured_")
+    below = tag("div", tag("small", f"measured {measured}")) if measured else None
+    return Sorted(joined([content, below]), key)
 
 
 def recipe_cell(record: Record) -> Markup:

@@ -53,8 +53,8 @@ def settle_process(columns: Sequence[Column]) -> None:
 
 
 def route_of(columns: Sequence[Column], cells: Sequence[Cell]) -> Route | None:
-    """The route in one cell for each of `columns`, or None if they are all empty."""
-    if all(cell == "" for cell in cells):
+    """The route in one cell for each of `columns`, or None if no step has a filled cell."""
+    if all(cell == "" or "." not in c.field for c, cell in zip(columns, cells, strict=True)):
         return None
     stages: dict[str, dict[str, Any]] = {}
     zeros, cooling = set(), None

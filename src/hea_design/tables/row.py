@@ -180,5 +180,5 @@ def _text(cell: Cell) -> str | None:
     return None if cell == "" else str(cell)
 
 
-_route = lru_cache(maxsize=4096)(Route)
+_route = lru_cache(maxsize=16384)(Route)
 _shared = lru_cache(maxsize=None)(lambda bounds: bounds)  # one object for each set of names

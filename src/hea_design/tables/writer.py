@@ -19,6 +19,9 @@ from hea_design.tables.tabular import Record, Tabular
 # Text that a spreadsheet would run. It is written behind an apostrophe, which the reader drops.
 _RUNS_AS_FORMULA = re.compile(r"'*(?![+-]?[\d.,]*(?:[eE][+-]?\d+)?$)\s*[=+@-]")
 _to_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+MAX_SHEET_ROWS = 2**20 - 1
+_NESTED = (dict, list, tuple)
+_MOST_DESCRIBED = 10_000
 
 Rows = Tabular | Iterable[Record]
 
@@ -49,10 +52,16 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def check_sheet_length(rows: int) -> None:
+    """Refuse more rows than a spreadsheet can open."""
+    if rows > MAX_SHEET_ROWS:
+        raise InputError(f"a sheet holds at most {MAX_SHEET_ROWS:,} rows: write a .csv")
+
+
 def dump_csv(result: Rows, stream: TextIO) -> None:
     """One line a record. A map is JSON in one cell."""
     csv.writer(stream, lineterminator="\n").writerows(
-        [_csv_cell(cell) for cell in row] for row in _grid(result)
+        [_escaped(cell) if isinstance(cell, str) else cell for cell in row] for row in _grid(result)
     )
 
 
@@ -81,25 +90,28 @@ def _grid(result: Rows) -> Iterator[list[Any]]:
     known = list(rest if isinstance(records, Sequence) else islice(rest, 1))
     names = list(dict.fromkeys(name for record in known for name in record))
     yield names
+    described: dict[int, tuple[Any, str]] = {}  # rows share their nearest alloys
+
+    def text_of(item: Any) -> str:
+        if not isinstance(item, dict):
+            return str(item)
+        if "formula" not in item:
+            return _to_json(item)
+        if id(item) not in described:
+            if len(described) > _MOST_DESCRIBED:
+                described.clear()
+            described[id(item)] = (item, measured_alloy(item))  # holding it keeps its id unique
+        return described[id(item)][1]
+
+    def flat(value: Any) -> str:
+        return _to_json(value) if isinstance(value, dict) else "; ".join(map(text_of, value))
+
     for record in chain(known, rest):
-        yield [_flat(record.get(name)) for name in names]
+        yield [flat(v) if isinstance(v, _NESTED) else v for v in map(record.get, names)]
 
 
-def _flat(value: Any) -> Any:
-    if isinstance(value, dict):
-        return _to_json(value)
-    if isinstance(value, list | tuple):
-        return "; ".join(
-            measured_alloy(item)
-            if isinstance(item, dict) and "formula" in item
-            else str(_flat(item))
-            for item in value
-        )
-    return value
-
-
-def _csv_cell(value: Any) -> Any:
-    return f"'{value}" if isinstance(value, str) and _RUNS_AS_FORMULA.match(value) else value
+def _escaped(text: str) -> str:
+    return f"'{text}" if _RUNS_AS_FORMULA.match(text) else text
 
 
 def unescaped(cell: str) -> str:
@@ -148,6 +160,7 @@ def _write_xlsx(result: Rows, path: Path) -> None:
     for cell in header:
         cell.font = Font(bold=True)
     sheet.append(header)
-    for row in chain(first, rows):
+    for number, row in enumerate(chain(first, rows), start=1):
+        check_sheet_length(number)
         sheet.append([text(value) if isinstance(value, str) else value for value in row])
     book.save(path)
