@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from hea_design.alloys import Route, StepKind
+from hea_design.alloys import Alloy, Route, StepKind
 from hea_design.alloys.elements import PAPER_ELEMENTS, checked_symbol
 from hea_design.design.plain import from_plain, names_in
 from hea_design.errors import InputError, checked_number
@@ -73,6 +73,25 @@ class DesignSpace:
     def step_kinds(self) -> tuple[StepKind, ...]:
         """The process steps that the lab can do."""
         return tuple(kind for kind in StepKind if self.steps is None or kind in self.steps)
+
+    def refusal(self, alloy: Alloy) -> str | None:
+        """Which limit an alloy breaks, or None. A search's defaults and the grid do not count."""
+        at_pct = alloy.composition
+        for symbol in (*at_pct, *self.required):
+            low, high = self.ranges.get(symbol, (0, 100))
+            if symbol not in at_pct:
+                return f"it lacks {symbol}, which is required"
+            if symbol in self.banned or (self.elements is not None and symbol not in self.palette):
+                return f"it holds {symbol}, which is not allowed"
+            if not low - 1e-6 <= at_pct[symbol] <= high + 1e-6:
+                return f"{at_pct[symbol]:.4g} at% is outside --range {symbol}={low:g}:{high:g}"
+        if len(at_pct) < (self.min_elements or 0):
+            return f"it has {len(at_pct)} elements, under --min-elements {self.min_elements}"
+        if len(at_pct) > (self.max_elements or len(at_pct)):
+            return f"it has {len(at_pct)} elements, over --max-elements {self.max_elements}"
+        if self.route is not None and alloy.route != self.route:
+            return f"its route is not '{self.route}'"
+        return self.lab_refusal(alloy.route)
 
     def lab_refusal(self, route: Route) -> str | None:
         """Why the lab cannot follow this route, or None if it can."""

@@ -1,0 +1,84 @@
+"""`hea-design search`."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hea_design.cli.alloy_table import alloy_table
+from hea_design.cli.design_options import FixedRoute, goal_options, space_options, with_options
+from hea_design.cli.output import Output, note, progress
+from hea_design.cli.run_options import (
+    CountOption,
+    EvidenceOption,
+    FormatOption,
+    ModelOption,
+    OutputOption,
+    SeedOption,
+    load_model,
+)
+from hea_design.design.goal import Goal
+from hea_design.design.grid import Grid
+from hea_design.design.space import DesignSpace
+from hea_design.errors import checked_number
+
+if TYPE_CHECKING:
+    from hea_design.design.result import SearchResult
+
+UNMET = 3
+Effort = Annotated[
+    float,
+    typer.Option(metavar="TIMES", help="Search this many times as long.", rich_help_panel="Run"),
+]
+Extrapolate = Annotated[
+    bool,
+    typer.Option(
+        "--extrapolate", help="Also propose what the data do not support.", rich_help_panel="Run"
+    ),
+]
+
+
+@with_options(goal=goal_options, space=space_options)
+def search(
+    goal: Goal,
+    space: DesignSpace,
+    route: FixedRoute = None,
+    model: ModelOption = "default",
+    evidence: EvidenceOption = None,
+    effort: Effort = 1.0,
+    extrapolate: Extrapolate = False,
+    seed: SeedOption = 0,
+    n: CountOption = 10,
+    format: FormatOption = None,
+    output: OutputOption = None,
+) -> None:
+    """Find compositions and process routes that meet a goal.
+
+    Exits with 3, and prints the nearest misses, if nothing does.
+    """
+    space = replace(space, route=route)
+    Grid.of(space)
+    checked_number("--effort", effort, 0.1, 100)
+    out = Output(format, output, inputs=evidence or ())
+    surrogate = load_model(model, evidence)
+
+    from hea_design.design import searching
+    from hea_design.design.scoring import Guards
+
+    guards = Guards(min_support=None) if extrapolate else Guards()
+    with progress("Searching") as report:
+        result = searching.search(
+            goal, space, surrogate, n=n, seed=seed, effort=effort, guards=guards, progress=report
+        )
+    note(*result.assumptions)
+    out.send(result, table=_table)
+    if not result.met:
+        note(*result.notes[len(result.assumptions) :])
+        raise typer.Exit(UNMET)
+
+
+def _table(result: "SearchResult") -> str:
+    table = alloy_table(
+        result.records(), lambda row: [f"MISSES: {row['misses']}"] * (not result.met)
+    )
+    return table if result.met else f"Nearest misses: none of these meets the goal.\n\n{table}"

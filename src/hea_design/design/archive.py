@@ -1,0 +1,74 @@
+"""Every recipe that a search has scored."""
+
+from typing import NamedTuple
+
+import moocore
+import numpy as np
+
+from hea_design.design.problem import Problem
+from hea_design.design.region import Snapped
+from hea_design.design.scoring import Scores
+
+
+class Found(NamedTuple):
+    """Recipes as genes, with their scores."""
+
+    genes: np.ndarray
+    scores: Scores
+
+    def take(self, rows: np.ndarray | slice | list[int]) -> "Found":
+        """These rows."""
+        return Found(self.genes[rows], Scores(*(column[rows] for column in self.scores)))
+
+    @staticmethod
+    def joined(parts: "list[Found]") -> "Found":
+        """The rows of all the parts."""
+        columns = zip(*(part.scores for part in parts), strict=True)
+        genes = np.concatenate([part.genes for part in parts])
+        return Found(genes, Scores(*map(np.concatenate, columns)))
+
+    def passing(self, problem: Problem) -> "Found":
+        """The rows that pass every limit."""
+        return self.take(problem.violation(self.scores) == 0)
+
+    def front(self, problem: Problem) -> "Found":
+        """The rows that pass every limit, and that no other such row beats in every objective."""
+        passing = self.passing(problem)
+        values = problem.values(passing.scores)
+        if len(values) == 0 or values.shape[1] == 1:
+            return passing.take(np.argsort(-values[:, 0], kind="stable")[:1])
+        return passing.take(moocore.is_nondominated(values, maximise=True))
+
+
+class Archive:
+    """Distinct recipes, in the order that they were first scored."""
+
+    def __init__(self) -> None:
+        self.evaluations = 0
+        self._parts: list[Found] = []
+        self._seen: set[int] = set()
+
+    def add(self, snapped: Snapped, scores: Scores) -> Found:
+        """Keep the recipes that are new, and return them."""
+        self.evaluations += len(snapped.genes)
+        finite = np.isfinite(scores.objectives.sum(axis=1) + scores.margins.sum(axis=1))
+        rows = self.unseen(snapped)
+        rows = rows[finite[rows]]
+        self._seen.update(snapped.keys[rows].tolist())
+        self._parts.append(Found(snapped.genes, scores).take(rows))
+        return self._parts[-1]
+
+    def unseen(self, snapped: Snapped) -> np.ndarray:
+        """One row for each recipe that has not been scored."""
+        rows = {key: row for row, key in enumerate(snapped.keys.tolist()) if key not in self._seen}
+        return np.fromiter(rows.values(), int, len(rows))
+
+    @property
+    def found(self) -> Found:
+        """All of them."""
+        if len(self._parts) > 1:
+            self._parts = [Found.joined(self._parts)]
+        return self._parts[0]
+
+    def __len__(self) -> int:
+        return len(self._seen)

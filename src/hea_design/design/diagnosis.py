@@ -1,0 +1,102 @@
+"""Why nothing meets a goal, and what comes nearest."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hea_design.design.archive import Archive, Found
+from hea_design.design.engine import optimize
+from hea_design.design.goal import QUANTITIES, Goal
+from hea_design.design.problem import SLACK, Problem
+from hea_design.design.scoring import GOAL_LIMITS, MARGINS, SOLIDUS_GAP_C
+from hea_design.design.selection import spread
+
+_EFFORT = 0.2  # of the search itself, for each limit
+_LIMITS = tuple(range(len(GOAL_LIMITS)))
+_CONFIDENCE = MARGINS.index("confidence")
+_GUARD_ADVICE = {
+    "support": "The training data support no alloy that was found in this space, under this test. "
+    "Allow other elements or steps, add your measurements with `hea-design train`, or accept "
+    "guesses with --extrapolate.",
+    "ductility": "No alloy that was found is ductile enough for the cold rolling in --route. "
+    "Roll less, anneal first, or allow other elements.",
+    "solidus": f"No alloy that was found has its solidus {SOLIDUS_GAP_C:g} °C above the hottest "
+    "step and the test. Lower the temperature in --route or --test-temp, or allow other elements.",
+}
+
+
+class Blocker(NamedTuple):
+    """A limit that stands in the way, and the recipe that comes closest to it."""
+
+    margin: int
+    alone: bool  # it is out of reach even without the goal's other limits
+    closest: Found
+
+
+def find_blockers(problem: Problem, archive: Archive, seed: int, effort: float) -> list[Blocker]:
+    """Search towards each limit in turn: with the others held, or failing that, without them."""
+    applies = np.flatnonzero(problem.arguments.applies).tolist()
+    limits = [margin for margin in applies if margin in _LIMITS]
+    guards = [margin for margin in applies if margin not in _LIMITS]
+
+    def blockers(margins: list[int], waived: tuple[int, ...], alone: bool) -> list[Blocker]:
+        for margin in margins:
+            optimize(problem.reaching(margin, waived), seed, _EFFORT * effort, archive)
+        closest = {m: archive.found.front(problem.reaching(m, waived)) for m in margins}
+        return [
+            Blocker(margin, alone, found)
+            for margin, found in closest.items()
+            if (found.scores.margins[:, margin] < SLACK).any()
+        ]
+
+    # The chance of meeting the goal counts every limit, so it cannot be held while one is let go.
+    return (
+        blockers(limits, (_CONFIDENCE,), alone=False)
+        or blockers([m for m in limits if m != _CONFIDENCE], _LIMITS, alone=True)
+        or blockers(guards, _LIMITS, alone=True)
+        or blockers(guards, tuple(applies), alone=True)
+    )
+
+
+def nearest_misses(problem: Problem, found: Found, blockers: list[Blocker], count: int) -> Found:
+    """The closest to each blocking limit, and others between them. Sound recipes come first."""
+    found = Found.joined([*(blocker.closest for blocker in blockers), found])
+    shortfalls = np.maximum(SLACK - found.scores.margins, 0)
+    unsound = shortfalls[:, len(_LIMITS) :].sum(axis=1)
+    total = shortfalls.sum(axis=1) + 100 * (unsound > 0)
+    near = total <= np.sort(total)[:count].max().clip(max=total.min() + 50) + 0.5
+    near[: len(blockers)] = True
+    missed = [blocker.margin for blocker in blockers]
+    others = total - shortfalls[:, missed].sum(axis=1)
+    values = -(shortfalls[:, missed] if missed else 0) - others[:, None] - 1
+    return spread(problem.region, found.take(near), values[near], count, range(len(blockers)))
+
+
+def describe(blocker: Blocker, goal: Goal, figures: np.ndarray) -> dict[str, object]:
+    """A blocker as plain values, given `Checked.figures` of its closest recipe."""
+    name = MARGINS[blocker.margin]
+    if name in _GUARD_ADVICE:
+        return {"limit": name, "asked": None, "reachable": None, "text": _GUARD_ADVICE[name]}
+    figure = float(figures[blocker.margin])
+    if blocker.margin < len(QUANTITIES):
+        quantity = QUANTITIES[blocker.margin]
+        asked, scale = goal.limits[quantity], 1 if figure >= 100 else 100 if figure < 20 else 10
+        reachable = quantity.sign * np.floor(quantity.sign * figure * scale) / scale
+        option, best = (
+            f"{quantity.option} {asked:g}",
+            f"{name} found is {reachable:g} {quantity.unit}",
+        )
+    else:
+        asked, reachable = 0.5 if name == "phase" else goal.confidence, np.floor(figure * 100) / 100
+        option = f"--phase {','.join(goal.phase)}" if name == "phase" else f"--confidence {asked:g}"
+        best = f"chance of {'that' if name == 'phase' else 'meeting the goal'} is {reachable:g}"
+    if len(goal.limits) + bool(goal.phase) + bool(goal.confidence) > 1:
+        best = f"{'even without the other limits' if blocker.alone else 'with the other limits held'}, the best {best}"
+    else:
+        best = f"the best {best}"
+    return {
+        "limit": name,
+        "asked": asked,
+        "reachable": float(reachable),
+        "text": f"{option} blocks it: {best}.",
+    }

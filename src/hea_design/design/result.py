@@ -1,0 +1,63 @@
+"""What a search returns."""
+
+from dataclasses import dataclass
+
+from hea_design.design.goal import Goal
+from hea_design.design.space import DesignSpace
+from hea_design.models.predictions import Predictions
+from hea_design.models.surrogate import Surrogate
+from hea_design.tables.tabular import Record, Tabular
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SearchResult(Tabular):
+    """Recipes, the likeliest to meet the goal first.
+
+    If `met` is false they are the nearest misses: each has its `misses`, and `blockers` has the
+    `limit` that stands in the way, what was `asked`, what is `reachable`, and the same as `text`.
+    """
+
+    alloys: Predictions
+    met: bool
+    blockers: tuple[Record, ...]
+    goal: Goal
+    space: DesignSpace
+    assumptions: tuple[str, ...]
+    seed: int
+    evaluations: int
+
+    @property
+    def model(self) -> Surrogate:
+        """The model that was searched."""
+        return self.alloys.model
+
+    @property
+    def status(self) -> str:
+        """`met` or `unmet`."""
+        return "met" if self.met else "unmet"
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was assumed and, if the goal is unmet, what blocks it."""
+        verdict = () if self.met else ("Nothing that was found meets the goal.",)
+        return (*self.assumptions, *verdict, *(blocker["text"] for blocker in self.blockers))
+
+    def records(self) -> list[Record]:
+        return self.alloys.records()
+
+    def to_dict(self) -> Record:
+        return {
+            "status": self.status,
+            "model": self.model.identity,
+            "seed": self.seed,
+            "goal": self.goal.to_dict(),
+            "space": self.space.to_dict(),
+            "objectives": [quantity.column for quantity in self.goal.objectives],
+            "assumptions": list(self.assumptions),
+            "evaluations": self.evaluations,
+            "blockers": list(self.blockers),
+            "alloys": self.records(),
+        }
+
+    def __repr__(self) -> str:
+        return f"<SearchResult, {self.status}: {len(self.alloys)} alloys for {self.goal}>"

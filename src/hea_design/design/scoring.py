@@ -1,0 +1,145 @@
+"""The one function that says how good an alloy is for a goal, and which limits it passes."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from hea_design.alloys import StepKind
+from hea_design.alloys.phase import PHASES
+from hea_design.design.goal import QUANTITIES, Goal
+from hea_design.errors import InputError
+from hea_design.models.element_table import ElementTable
+from hea_design.models.encoding import REDUCTION, STEP_CODES, TEMP, Array, Inputs
+from hea_design.models.odds import NO_LIMIT, goal_probability
+from hea_design.models.outputs import ELONGATION, Outputs, library_of, to_latent
+from hea_design.models.surrogate import Surrogate, Weights
+
+OBJECTIVES = tuple(quantity.name for quantity in QUANTITIES)
+GOAL_LIMITS = (*OBJECTIVES, "phase", "confidence")
+GUARDS = ("support", "ductility", "solidus")
+MARGINS = (*GOAL_LIMITS, *GUARDS)
+
+SOLIDUS_GAP_C = 50.0
+ROLLING_NEEDS_PCT = (5.0, 0.1)  # tensile elongation: this much, and this more for each % rolled
+# One unit of each margin is about one standard error of a prediction, so that they can be summed.
+_PROPERTY_UNITS = np.array([0.25, 1.25, 0.25, 0.25], np.float32)
+_DENSITY_UNIT, _COST_UNIT, _LOG_ODDS_UNIT, _SUPPORT_UNIT, _SOLIDUS_UNIT_C = (
+    0.05,
+    0.5,
+    1.5,
+    0.25,
+    100,
+)
+_AMPLE = 50.0  # the margin of a limit that was not set
+
+
+@dataclass(frozen=True)
+class Guards:
+    """How far a search may trust the model.
+
+    `caution` is the number of the model's own standard deviations that are taken off an objective,
+    and `limit_caution` off a limited property; below 0 they are optimistic. `min_support` is the
+    least `Outputs.support`: 0 is the edge of the data, and None lets proposals go anywhere.
+    """
+
+    caution: float = 1.0
+    limit_caution: float = 0.0
+    min_support: float | None = 0.0
+
+
+class Target(NamedTuple):
+    """A goal and its guards as arrays, so that one compiled function serves every query."""
+
+    lower_latent: Array  # (4,)
+    max_density: Array
+    max_cost: Array
+    allowed_phases: Array  # (6,)
+    confidence: Array
+    caution: Array
+    limit_caution: Array
+    min_support: Array
+    applies: Array  # one flag for each of MARGINS
+
+    @classmethod
+    def of(cls, goal: Goal, model: Surrogate, guards: Guards | None = None) -> "Target":
+        """Refuses a goal about a property that the model does not predict."""
+        guards = guards or Guards()
+        for quantity in QUANTITIES[:4]:
+            asked = quantity in (*goal.limits, *goal.objectives)
+            if asked and quantity.column not in model.properties:
+                raise InputError(
+                    f"the {model.name} model does not predict {quantity.name}: "
+                    "leave it out of the goal, or choose another --model"
+                )
+        limits = np.array([goal.limits.get(quantity, np.nan) for quantity in QUANTITIES])
+        limited = np.append(limits[:4] > 0, limits[4:] >= 0)
+        others = [bool(goal.phase), bool(goal.confidence), guards.min_support is not None, 1, 1]
+        values = (
+            np.where(limited[:4], to_latent(limits[:4]), NO_LIMIT),
+            *np.where(limited[4:], np.maximum(limits[4:], 1e-6), 1),
+            [phase in (goal.phase or PHASES) for phase in PHASES],
+            goal.confidence or 0.5,
+            guards.caution,
+            guards.limit_caution,
+            guards.min_support or 0,
+            [*limited, *others],
+        )
+        return cls(*(np.asarray(value, np.float32) for value in values))
+
+
+class Scores(NamedTuple):
+    """How n alloys do."""
+
+    objectives: Array  # (n, 7): OBJECTIVES, then the log odds of the goal; more is better in each
+    margins: Array  # (n, 11): MARGINS; a limit holds where its margin is 0 or more
+    probability: Array  # (n,): the chance that a melt meets the whole goal
+
+
+SAFETY = len(OBJECTIVES)  # the column of `Scores.objectives` that holds the log odds
+
+
+def score(weights: Weights, inputs: Inputs, outputs: Outputs, target: Target) -> Scores:
+    """Score a model's outputs. Pure and differentiable.
+
+    Objectives are in their own units, at their cautious values; density and cost are negated.
+    """
+    xp = library_of(*inputs, *outputs)
+    table = ElementTable(**weights["table"])
+    density, cost = table.density(inputs.fractions), table.cost(inputs.fractions)
+    cautious = outputs.mean - target.caution * outputs.model_sd
+    # Elongation keeps its sign, so that a brittle alloy still has a slope towards ductility.
+    is_root = np.arange(4) == ELONGATION
+    properties = xp.where(is_root, cautious * abs(cautious), xp.exp(xp.minimum(cautious, 12)))
+
+    loadings = weights["error_loadings"]
+    chance = goal_probability(outputs, target.lower_latent, target.allowed_phases, loadings)
+    judged = outputs.mean - target.limit_caution * outputs.model_sd
+    rolled = inputs.steps == STEP_CODES[StepKind.ROLL]
+    needed = ROLLING_NEEDS_PCT[0] + ROLLING_NEEDS_PCT[1] * inputs.settings[..., REDUCTION]
+    spare_ductility = xp.sqrt(outputs.ductility_pct + 0.01) - xp.sqrt(needed + 0.01)
+    heated = xp.where(inputs.known[..., TEMP] > 0, inputs.settings[..., TEMP], -np.inf)
+    hottest = xp.maximum(heated.max(axis=1), inputs.test_temp_c)
+    others = [
+        xp.log(target.max_density / density) / _DENSITY_UNIT,
+        xp.log(target.max_cost / cost) / _COST_UNIT,
+        _log_odds(outputs.phase_probability @ target.allowed_phases) / _LOG_ODDS_UNIT,
+        (_log_odds(chance) - _log_odds(target.confidence)) / _LOG_ODDS_UNIT,
+        (outputs.support - target.min_support) / _SUPPORT_UNIT,
+        xp.where(rolled, spare_ductility, _AMPLE).min(axis=1),
+        (outputs.solidus_c - SOLIDUS_GAP_C - hottest) / _SOLIDUS_UNIT_C,
+    ]
+    margins = _joined((judged - target.lower_latent) / _PROPERTY_UNITS, others)
+    objectives = _joined(properties, [-density, -cost, _log_odds(chance)])
+    return Scores(objectives, xp.where(target.applies > 0, margins, _AMPLE), chance)
+
+
+def _log_odds(probability: Array) -> Array:
+    xp = library_of(probability)
+    return xp.log((probability + 1e-7) / (xp.maximum(1 - probability, 0) + 1e-7))
+
+
+def _joined(matrix: Array, columns: list[Array]) -> Array:
+    return library_of(matrix).concatenate(
+        [matrix, *(column[:, None] for column in columns)], axis=1
+    )
