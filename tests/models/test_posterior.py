@@ -11,8 +11,8 @@ from hea_design.models.outputs import ELONGATION, YIELD, Outputs
 from hea_design.models.posterior import (
     conditioned,
     covariance,
+    error_sampler,
     held_out,
-    joint_samples,
     lab_offsets,
     with_posterior,
 )
@@ -183,7 +183,9 @@ def test_held_out_predictions_never_see_their_own_alloy():
 def test_joint_samples_have_the_models_spread_and_correlations():
     model = conditioned(BASE, [row(10, yield_mpa=700)])
     chromium = (10, 60, 60, 60.5)
-    draws = joint_samples(model, model.encode([alloy(cr) for cr in chromium]), 4000)
-    assert draws.std(0) == pytest.approx(at(model, *chromium).model_sd, rel=0.05)
+    sample = error_sampler(model, 2000)
+    draws = sample(model.encode([alloy(cr) for cr in chromium])).swapaxes(0, 1)
+    assert sample(model.encode([alloy(60)]))[0] == pytest.approx(draws[:, 1], abs=1e-4)
+    assert draws.std(0) == pytest.approx(at(model, *chromium).model_sd, rel=0.08)
     assert np.corrcoef(draws[:, 1, YIELD], draws[:, 3, YIELD])[0, 1] > 0.95
     assert np.corrcoef(draws[:, 1, YIELD], draws[:, 1, ELONGATION])[0, 1] < -0.35

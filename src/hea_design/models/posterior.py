@@ -4,7 +4,7 @@ A conditioned model predicts what that lab will measure: its `noise_sd` is the l
 and what is still unknown of the lab's difference from the literature counts as `model_sd`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -14,12 +14,14 @@ import numpy as np
 from hea_design.alloys import Alloy, Condition
 from hea_design.models.encoding import Inputs, encode
 from hea_design.models.outputs import Outputs, from_latent
+from hea_design.models.posterior_draws import ErrorDraws
 from hea_design.models.posterior_fitting import Observed, fit_posterior
 from hea_design.models.posterior_process import Posterior, Spread, corrected, joint_covariance
 from hea_design.models.surrogate import Architecture, Surrogate, Weights
 from hea_design.tables.dataset import PROPERTIES, Dataset, Measurement
 
 POSTERIOR = "posterior"  # the key of its arrays in `weights`, and of its rows in `about`
+_CHUNK = 2048
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,18 @@ class _ConditionedForward:
         prior = self.base.forward(_without_posterior(weights), inputs)
         with jax.default_matmul_precision("highest"):  # variances are small differences
             return corrected(Posterior(**weights[POSTERIOR]), inputs, prior)
+
+
+class _Conditioned(Surrogate):
+    """Runs the base model's compiled program and corrects it in NumPy, which spares a compile."""
+
+    def run(self, inputs: Inputs) -> Outputs:
+        posterior, prior = Posterior(**self.weights[POSTERIOR]), _base_of(self).run(inputs)
+        parts = [
+            corrected(posterior, inputs.take(rows), Outputs(*(part[rows] for part in prior)))
+            for rows in (slice(at, at + _CHUNK) for at in range(0, len(prior.mean), _CHUNK))
+        ]
+        return Outputs(*(np.concatenate(p, dtype=np.float32) for p in zip(*parts, strict=True)))
 
 
 @cache
@@ -66,8 +80,9 @@ def conditioned(model: Surrogate, measurements: Iterable[Measurement]) -> Surrog
             Observed.of([blank], ()),
         )
     posterior = fit_posterior(inputs, base.run(inputs), observed, base.weights["error_loadings"])
-    return replace(
-        base,
+    return _Conditioned(
+        name=base.name,
+        elements=base.elements,
         architecture=with_posterior(base.architecture),
         weights=base.weights | {POSTERIOR: posterior._asdict()},
         evidence=_not_among(model.evidence, new) + model.evidence,
@@ -104,24 +119,21 @@ def covariance(model: Surrogate, inputs: Inputs) -> np.ndarray:
 
     A difference between two alloys has the variance `c[i, i] + c[j, j] - 2 c[i, j]`.
     """
-    if POSTERIOR not in model.weights:
-        model = conditioned(model, ())
+    model = model if POSTERIOR in model.weights else conditioned(model, ())
     prior = _base_of(model).run(inputs)
     return joint_covariance(Posterior(**model.weights[POSTERIOR]), inputs, prior)
 
 
-def joint_samples(model: Surrogate, inputs: Inputs, count: int, seed: int = 0) -> np.ndarray:
-    """`count` draws (count, n, 4) of the model's error, to add to `mean`, without repeat scatter.
+def error_sampler(model: Surrogate, count: int, seed: int = 0) -> Callable[[Inputs], np.ndarray]:
+    """`count` possible truths. The function gives their errors (n, count, 4), to add to `mean`.
 
-    Within a draw, like alloys err alike, and properties err together by `error_loadings`.
+    An alloy gets the same errors in every call, like alloys err alike, and properties err together
+    by `error_loadings`. Repeat scatter is left out.
     """
-    matrices = covariance(model, inputs)
-    size = matrices.shape[1]
-    jitter = 1e-4 * np.diagonal(matrices, axis1=1, axis2=2).max(1)[:, None, None] * np.eye(size)
-    normal = np.random.default_rng(seed).standard_normal((5, size, count))
-    loadings = np.asarray(model.weights["error_loadings"])[:, None, None]
-    errors = loadings * normal[4] + (1 - loadings**2) ** 0.5 * normal[:4]
-    return (np.linalg.cholesky(matrices + jitter) @ errors).T
+    model = model if POSTERIOR in model.weights else conditioned(model, ())
+    base, posterior = _base_of(model), Posterior(**model.weights[POSTERIOR])
+    draws = ErrorDraws(posterior, model.weights["error_loadings"], count, seed)
+    return lambda inputs: draws.at(inputs, base.run(inputs))
 
 
 def lab_offsets(model: Surrogate) -> dict[str, float]:
@@ -138,8 +150,10 @@ def lab_offsets(model: Surrogate) -> dict[str, float]:
 
 def _base_of(model: Surrogate) -> Surrogate:
     assert isinstance(model.forward, _ConditionedForward)
-    return replace(
-        model,
+    return Surrogate(
+        name=model.name,
+        elements=model.elements,
+        evidence=model.evidence,
         architecture=model.forward.base,
         weights=_without_posterior(model.weights),
         about=_without_posterior(model.about),

@@ -1,0 +1,178 @@
+"""A campaign's results as text for a terminal of 80 columns."""
+
+import textwrap
+from typing import TYPE_CHECKING
+
+from hea_design.cli.alloy_table import WIDTH, aligned, alloy_table
+from hea_design.design.goal import Goal
+from hea_design.tables.phrases import NAMES, UNITS, bound_names, figure, interval, measured_values
+from hea_design.tables.tabular import Record
+
+if TYPE_CHECKING:
+    from hea_design.planning.status import Status
+    from hea_design.planning.suggestions import Recorded, Suggestions
+
+_MOST_SHOWN = 30
+_INDENT = "    "
+_LESSONS = {"failed": "alloys like it will be avoided", "lost": "it may be suggested again"}
+_COUNTS = ("made", "complete", "partial", "pending", "failed", "lost", "met")
+
+
+def goal_in_words(goal: Goal) -> str:
+    """The objectives and the limits."""
+    aims = " and ".join(f"{'more' if q.sign > 0 else 'less'} {q.name}" for q in goal.objectives)
+    return f"Goal: {aims}; {goal}."
+
+
+def suggestions(result: "Suggestions") -> str:
+    """The round's alloys, and its furnace runs."""
+
+    def remarks(record: Record) -> list[str]:
+        masses = ", ".join(f"{symbol} {grams:.10g}" for symbol, grams in record["masses_g"].items())
+        miss = [] if record["meets_goal"] else ["Its medians miss the goal."]
+        return [*miss, f"why: {record['why']}", f"grams: {masses}"]
+
+    lines = _wrapped(f"Round {result.round}. {goal_in_words(result.goal)}")
+    if result.status == "unmet":
+        lines += _wrapped(
+            "UNMET: no alloy is predicted to meet the goal. These are the nearest misses."
+        )
+    lines += ["", alloy_table(result.records(), remarks)]
+    for run in result.sheets["furnace"]:
+        units = {"temp_c": "°C", "time_h": "h", "pressure_mpa": "MPa"}
+        setting = " ".join(f"{run[name]:.4g} {unit}" for name, unit in units.items() if run[name])
+        lines += ["", "Furnace runs"] * (run["run"] == 1)
+        lines += _wrapped(f"{run['run']}. {run['step']} {setting}: {run['ids']}", _INDENT)
+    return "\n".join(lines)
+
+
+def recorded(result: "Recorded") -> str:
+    """Each result beside its prediction as issued, and what the model says now."""
+    lines = []
+    for record in result.experiments[:_MOST_SHOWN]:
+        lesson = _LESSONS.get(record["status"])
+        verdict = lesson or ("on the front" if record["on_front"] else None)
+        lines += [*_recipe(record), _INDENT + ": ".join(filter(None, [record["status"], verdict]))]
+        if rows := _comparison(record):
+            lines += [
+                _INDENT + line
+                for line in aligned([["", "measured", "as issued", "model now"], *rows])
+            ]
+        lines.append("")
+    lines += _more(result.experiments)
+    count = len(result.experiments)
+    summary = (
+        f"Recorded results for {count} alloy{'s' * (count != 1)}."
+        if count
+        else "Nothing new to record."
+    )
+    if result.unchanged:
+        summary += f" Rows that were recorded before: {result.unchanged}."
+    return "\n".join([*lines, *_wrapped(summary), *_offsets(result.lab_offsets)])
+
+
+def status(result: "Status") -> str:
+    """The front, the rounds, what is pending and the outlook."""
+    lines = [*_wrapped(f"Campaign {result.name}. {goal_in_words(result.goal)}"), ""]
+    if not result.experiments:
+        lines.append("No alloy has been suggested or recorded yet.")
+    else:
+        lines.append("Measured front" if result.front else "No measured alloy meets the goal yet.")
+        for record in result.front[:_MOST_SHOWN]:
+            unchecked = " (a limit is still unchecked)" * (record["meets_goal"] is None)
+            lines += _recipe(record) + _wrapped(measured_values(record) + unchecked, _INDENT)
+        best = result.rounds[-1]["hypervolume"]
+        rows = [
+            [
+                str(r["round"]),
+                *(str(r[name]) for name in _COUNTS),
+                f"{r['hypervolume'] / best:.0%}" if best else "-",
+            ]
+            for r in result.rounds
+        ]
+        lines += [
+            *_more(result.front),
+            "",
+            *aligned([["round", "alloys", *_COUNTS[1:], "front so far"], *rows]),
+        ]
+    if result.pending:
+        names = (r["id"] + " (partial)" * (r["status"] == "partial") for r in result.pending)
+        lines += ["", *_wrapped(f"Pending: {', '.join(names)}")]
+    lines += ["", *_offsets(result.lab_offsets)] if result.lab_offsets else []
+    lines += ["", *_wrapped(result.outlook["text"])] if result.outlook else []
+    return "\n".join(lines)
+
+
+def history(events: list[Record]) -> str:
+    """One entry an event."""
+    lines = []
+    for event in events:
+        was = event.get("was", {})
+        values = [
+            f"{name} {_value(was[name]) + ' -> ' if name in was else ''}{_value(value)}"
+            for name, value in event.get("values", {}).items()
+        ]
+        recipe = [event[name] for name in ("formula", "route") if name in event]
+        details = ", ".join(
+            [*recipe, *values, *([f"because: {event['reason']}"] if "reason" in event else [])]
+        )
+        subject = f"{event['id']} {event.get('specimen', '')}".strip()
+        lines += _wrapped(f"{event.get('at', '')[:10]}  {subject} {event['event']}  {details}")
+    return "\n".join(lines)
+
+
+def _value(value: object) -> str:
+    return "none" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def _recipe(record: Record) -> list[str]:
+    lines = _wrapped(f"{record['id']}  {record['formula']}   {record['route']}")
+    for name in ("formula", "route"):
+        if record[name] != record[f"planned_{name}"]:
+            lines += _wrapped(f"planned: {record[f'planned_{name}']}", _INDENT)
+    return lines
+
+
+def _comparison(record: Record) -> list[list[str]]:
+    rows = []
+    for name, unit in UNITS.items():
+        if (value := record[name]) is None:
+            continue
+        low, high = (record[f"predicted_{bound}"] for bound in bound_names(name))
+        bound = ">" * (name in record["lower_bounds"])
+        outside = low is not None and (value > high or (value < low and not bound))
+        said = [_said(record, prefix, name) for prefix in ("predicted_", "updated_")]
+        rows.append(
+            [f"{NAMES[name]} {unit}", bound + figure(value), said[0] + " missed" * outside, said[1]]
+        )
+    if record["phase"]:
+        rows.append(
+            ["phase", *(record.get(f"{p}phase") or "-" for p in ("", "predicted_", "updated_"))]
+        )
+    return rows
+
+
+def _said(record: Record, prefix: str, name: str) -> str:
+    said = {field: record.get(prefix + field) for field in (name, *bound_names(name))}
+    return "-" if said[name] is None else interval(said, name)
+
+
+def _offsets(offsets: dict[str, float]) -> list[str]:
+    parts = ", ".join(f"{NAMES[name]} {round(100 * share):+d} %" for name, share in offsets.items())
+    return _wrapped(f"This lab's offset from the literature, so far: {parts}.") if parts else []
+
+
+def _more(records: list[Record]) -> list[str]:
+    hidden = len(records) - _MOST_SHOWN
+    return [f"... and {hidden} more, which --format csv lists."] if hidden > 0 else []
+
+
+def _wrapped(line: str, indent: str = "") -> list[str]:
+    return textwrap.wrap(
+        line,
+        WIDTH,
+        initial_indent=indent,
+        subsequent_indent=indent + "  ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )

@@ -1,0 +1,54 @@
+"""Whole functions drawn from a `Posterior`, in time proportional to the number of alloys."""
+
+import numpy as np
+
+from hea_design.models.encoding import Inputs
+from hea_design.models.outputs import Outputs
+from hea_design.models.posterior_process import (
+    KERNEL_PARTS,
+    Posterior,
+    Spread,
+    basis,
+    kernel,
+    locations,
+    squared_distances,
+)
+
+_WAVES = 384
+
+
+class ErrorDraws:
+    """Draws of the weights, plus prior draws by random Fourier features, less what the centres
+    explain of them (Wilson and others 2020). Draws come in pairs of opposite sign."""
+
+    def __init__(self, posterior: Posterior, error_loadings: np.ndarray, count: int, seed: int):
+        rng, self._posterior = np.random.default_rng(seed), posterior
+        shares, lengths = np.array(KERNEL_PARTS).T
+        length = lengths[np.searchsorted(shares.cumsum(), (np.arange(_WAVES) + 0.5) / _WAVES)]
+        self._frequencies = rng.standard_normal((len(posterior.origin), _WAVES)) / length
+        loadings = np.asarray(error_loadings, np.float32)[:, None, None]
+
+        def normal(size: int) -> np.ndarray:
+            half = rng.standard_normal((5, size, (count + 1) // 2), np.float32)
+            mixed = loadings * half[4] + (1 - loadings**2) ** 0.5 * half[:4]
+            return np.concatenate([mixed, -mixed], axis=2)[..., :count]
+
+        self._amplitudes = normal(2 * _WAVES)
+        matrices = posterior.weight_covariance.astype(float)
+        factor = np.linalg.cholesky(matrices + 1e-5 * np.eye(matrices.shape[1]))
+        self._weights = factor.astype(np.float32) @ normal(matrices.shape[1])
+        self._centre_waves = posterior.whitening.T @ self._waves(posterior.centres)
+
+    def at(self, inputs: Inputs, prior: Outputs) -> np.ndarray:
+        """The errors (n, count, 4), given the base model's outputs."""
+        places = locations(inputs, prior).astype(float) - self._posterior.origin
+        distance2 = squared_distances(places, self._posterior.centres.astype(float))
+        features, spread = kernel(distance2) @ self._posterior.whitening, Spread.of(prior)
+        unreached = (self._waves(places) - features @ self._centre_waves).astype(np.float32)
+        errors = spread.local.T[:, :, None] * (unreached @ self._amplitudes)
+        errors += basis(features.astype(np.float32), spread) @ self._weights
+        return errors.transpose(1, 2, 0)
+
+    def _waves(self, places: np.ndarray) -> np.ndarray:
+        angles = (places @ self._frequencies).astype(np.float32)
+        return np.concatenate([np.cos(angles), np.sin(angles)], axis=1) / _WAVES**0.5

@@ -1,0 +1,200 @@
+"""The weekly loop of a lab: suggest, melt, record."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hea_design.design.goal import Goal
+from hea_design.design.space import DesignSpace
+from hea_design.errors import InputError
+from hea_design.planning.amending import amendment
+from hea_design.planning.candidates import Candidates, allowed_candidates
+from hea_design.planning.folder import SHIPPED_MODELS, changing, create_folder, reading, relative_to
+from hea_design.planning.ledger import Ledger
+from hea_design.planning.recording import Recorder
+from hea_design.planning.results_file import Results, results_table
+from hea_design.planning.settings import MAX_BATCH, Lab, Settings, checked_count
+from hea_design.planning.settings_file import SETTINGS_FILE, in_file_terms, read_settings
+from hea_design.tables.dataset import Dataset
+from hea_design.tables.reader import read_table
+from hea_design.tables.tabular import Record
+
+if TYPE_CHECKING:  # these load JAX, which waits until the input is checked
+    from hea_design.models.surrogate import Surrogate
+    from hea_design.planning.situation import Situation
+    from hea_design.planning.status import Status
+    from hea_design.planning.suggestions import Recorded, Suggestions
+
+Location = str | os.PathLike[str]
+Progress = Callable[[float, float], None]
+
+
+class Campaign:
+    """The campaign in a folder. Every method reads it afresh, so commands may be mixed in."""
+
+    def __init__(self, folder: Location) -> None:
+        self.folder = Path(folder)
+        read_settings(self.folder)
+
+    @classmethod
+    def init(
+        cls,
+        folder: Location,
+        goal: Goal | None = None,
+        space: DesignSpace | None = None,
+        lab: Lab | None = None,
+        *,
+        model: Location = "default",
+        evidence: Iterable[Location] = (),
+        seed: int = 0,
+        batch_size: int = 8,
+        reference: Mapping[str, float] | None = None,
+    ) -> "Campaign":
+        """Start a campaign: write `campaign.toml` into `folder`."""
+        from hea_design.design.grid import Grid
+
+        path, files = Path(folder), list(evidence)
+        settings = Settings(
+            goal or Goal(),
+            space or DesignSpace(),
+            lab or Lab(),
+            str(model) if model in SHIPPED_MODELS else relative_to(path, model),
+            tuple(relative_to(path, file) for file in files),
+            seed,
+            batch_size,
+            reference or {},
+        )
+        Grid.of(settings.space)
+        for file in files:
+            read_table(file)
+        _check_model(model, settings)
+        create_folder(path, settings)
+        return cls(path)
+
+    @property
+    def settings(self) -> Settings:
+        """What `campaign.toml` says now."""
+        return read_settings(self.folder)
+
+    @property
+    def model(self) -> "Surrogate":
+        """The model given the results so far, for `predict`, `search` and `tune`, or to `save`."""
+        return self._situation(self.settings, reading(self.folder)).model
+
+    def suggest(
+        self,
+        n: int | None = None,
+        candidates: Candidates | None = None,
+        *,
+        seed: int | None = None,
+        progress: Progress | None = None,
+    ) -> "Suggestions":
+        """Issue a round of `n` alloys, from a search or from `candidates`, with its sheets."""
+        settings = self.settings
+        count = checked_count("-n", settings.batch_size if n is None else n, 1, MAX_BATCH)
+        seed = checked_count("the seed", settings.seed if seed is None else seed, 0, 2**31 - 1)
+        allowed, notes = self._allowed(candidates, settings)
+        with changing(self.folder) as ledger:
+            situation = self._situation(settings, ledger)
+            from hea_design.planning.rounds import next_round
+
+            return next_round(situation, count, allowed, seed, notes, progress)
+
+    def record(
+        self,
+        results: Results,
+        *,
+        columns: Mapping[str, str] | None = None,
+        skip_bad_rows: bool = False,
+        sheet: str | None = None,
+    ) -> "Recorded":
+        """Take in a table of results: all of it or, if a row is bad, none. Safe to repeat."""
+        settings = self.settings
+        options = {"columns": columns, "skip_bad_rows": skip_bad_rows, "sheet": sheet}
+        with changing(self.folder) as ledger, results_table(results, **options) as table:
+            recorder = Recorder(ledger, settings)
+            recorder.take(table)
+            notes = [
+                *(table.notes if isinstance(results, str | os.PathLike) else ()),
+                *recorder.notes,
+            ]
+            situation = self._situation(settings, ledger)
+            from hea_design.planning.status import recorded
+
+            return recorded(situation, recorder.unchanged, notes)
+
+    def status(
+        self,
+        candidates: Candidates | None = None,
+        *,
+        outlook: bool = True,
+        progress: Progress | None = None,
+    ) -> "Status":
+        """Where the campaign stands. The `outlook` plans one more round, without issuing it."""
+        settings = self.settings
+        allowed, notes = self._allowed(candidates, settings) if outlook else (None, [])
+        situation = self._situation(settings, reading(self.folder))
+        from hea_design.planning.rounds import outlook_of
+        from hea_design.planning.status import status_of
+
+        prospect = outlook_of(situation, allowed, progress) if outlook else None
+        return status_of(self.folder.resolve().name, situation, prospect, notes)
+
+    def amend(
+        self,
+        id: str,
+        changes: Mapping[str, Any] | None = None,
+        *,
+        specimen: str | None = None,
+        withdraw: bool = False,
+        restore: bool = False,
+        reason: str | None = None,
+    ) -> list[Record]:
+        """Correct a result's fields (None clears one), withdraw it or restore it.
+
+        Gives the alloy's whole history, which no amendment shortens.
+        """
+        settings = self.settings
+        with changing(self.folder) as ledger:
+            if event := amendment(
+                ledger[id], settings.goal, changes or {}, specimen, withdraw, restore
+            ):
+                ledger.apply(event | ({"reason": reason} if reason else {}))
+        return reading(self.folder)[id].history
+
+    def _allowed(self, candidates: Candidates | None, settings: Settings) -> tuple[Any, list[str]]:
+        if candidates is not None:
+            return allowed_candidates(candidates, settings)
+        from hea_design.design.grid import Grid
+
+        try:
+            Grid.of(settings.space)
+        except InputError as error:
+            raise InputError(
+                f"{self.folder / SETTINGS_FILE}: {in_file_terms(str(error))}"
+            ) from None
+        return None, []
+
+    def _model_path(self, settings: Settings) -> Location:
+        return settings.model if settings.model in SHIPPED_MODELS else self.folder / settings.model
+
+    def _situation(self, settings: Settings, ledger: Ledger) -> "Situation":
+        evidence = sum((read_table(self.folder / file) for file in settings.evidence), Dataset())
+        from hea_design.models.surrogate import Surrogate
+        from hea_design.planning.situation import Situation
+
+        model = Surrogate.load(self._model_path(settings))
+        return Situation(settings, ledger, model.with_evidence(evidence) if evidence else model)
+
+    def __repr__(self) -> str:
+        return f"Campaign({str(self.folder)!r})"
+
+
+def _check_model(model: Location, settings: Settings) -> None:
+    """Refuse at the start a model that is not there, or that cannot serve this goal."""
+    if model != "default":
+        from hea_design.design.scoring import Target
+        from hea_design.models.surrogate import Surrogate
+
+        Target.of(settings.goal, Surrogate.load(model))

@@ -1,0 +1,52 @@
+"""A user's own list of alloys to pick from."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable
+
+from hea_design.alloys import Alloy, Route
+from hea_design.errors import InputError
+from hea_design.planning.settings import Settings
+from hea_design.planning.settings_file import in_file_terms
+from hea_design.tables.dataset import Dataset
+from hea_design.tables.row import UNKNOWN_ROUTE
+
+MAX_CANDIDATES = 100_000
+Candidates = str | os.PathLike[str] | Dataset | Iterable[Alloy]
+
+
+def allowed_candidates(
+    candidates: Candidates, settings: Settings
+) -> tuple[dict[Alloy, dict], list[str]]:
+    """The candidates within the stated space and lab limits, with their own columns; and notes."""
+    if isinstance(candidates, str | os.PathLike):
+        from hea_design.tables.reader import read_table
+
+        candidates = read_table(candidates)
+    if isinstance(candidates, Dataset):
+        listed = [(row.alloy, dict(row.extra)) for row in candidates]
+    else:
+        listed = [(alloy, {}) for alloy in candidates]
+    if not 0 < len(listed) <= MAX_CANDIDATES:
+        raise InputError(f"there are {len(listed):,} candidates: give 1 to {MAX_CANDIDATES:,}")
+    space, default = settings.space, settings.space.route or Route()
+    allowed: dict[Alloy, dict] = {}
+    refused: Counter[str] = Counter()
+    notes = {}
+    for given, columns in listed:
+        if not isinstance(given, Alloy):
+            raise InputError(f"{given!r} is not an Alloy: give Alloy(formula, route)")
+        alloy = Alloy(given.composition, default if given.route == UNKNOWN_ROUTE else given.route)
+        if given.route == UNKNOWN_ROUTE:
+            notes[f"Candidates with no route are taken to be: {default}."] = None
+        if reason := space.refusal(alloy):
+            refused[reason] += 1
+        else:
+            allowed.setdefault(alloy, columns)
+    if refused:
+        causes = "; ".join(f"{in_file_terms(why)} ({n})" for why, n in refused.most_common(4))
+        text = f"{refused.total()} of {len(listed)} candidates break a limit: {causes}"
+        if not allowed:
+            raise InputError(f"{text}. Add others, or loosen campaign.toml")
+        notes[f"{text}."] = None
+    return allowed, list(notes)

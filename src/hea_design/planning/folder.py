@@ -1,0 +1,59 @@
+"""Creating a campaign's folder, and changing it safely."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from hea_design.errors import InputError
+from hea_design.planning import journal, sheets
+from hea_design.planning.ledger import Ledger
+from hea_design.planning.settings import Settings
+from hea_design.planning.settings_file import SETTINGS_FILE, settings_text
+from hea_design.tables.writer import replacing
+
+SHIPPED_MODELS = ("default", "paper")
+
+
+def create_folder(folder: Path, settings: Settings) -> None:
+    """Write the settings into a folder that holds no campaign yet."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file: name a folder for the campaign")
+    folder.mkdir(parents=True, exist_ok=True)
+    with journal.locked(folder):
+        if (folder / SETTINGS_FILE).exists():
+            raise InputError(
+                f"{folder} already holds a campaign: edit its {SETTINGS_FILE}, or name another"
+            )
+        texts = {".gitignore": f"{journal.LOCK_FILE}\n{journal.DRAFTS}\n"}
+        for name, text in (texts | {SETTINGS_FILE: settings_text(settings)}).items():
+            if not (folder / name).exists():
+                with replacing(folder / name) as draft:
+                    draft.write_text(text, encoding="utf-8")
+
+
+def relative_to(folder: Path, path: str | os.PathLike[str]) -> str:
+    """A path as `campaign.toml` holds it, so that it still holds when both are moved."""
+    text = Path(os.path.relpath(Path(path).resolve(), folder.resolve())).as_posix()
+    return f"./{text}" if text in SHIPPED_MODELS else text
+
+
+@contextmanager
+def changing(folder: Path) -> Iterator[Ledger]:
+    """Gives the ledger under the lock, and saves all that was applied to it, or else nothing."""
+    with journal.locked(folder):
+        ledger = Ledger.read(folder)
+        sheets.check_rounds(folder, ledger)
+        yield ledger
+        sheets.save(folder, ledger)
+
+
+def reading(folder: Path) -> Ledger:
+    """The ledger. This needs no lock and no right to write, unless sheets have to be rebuilt."""
+    has_rounds = sheets.round_folder(folder, 1).exists()
+    ledger = Ledger.read(folder)
+    is_whole = not sheets.missing_rounds(folder, ledger) and (ledger.rounds or not has_rounds)
+    if is_whole or not os.access(folder, os.W_OK):
+        return ledger
+    with changing(folder) as ledger:
+        return ledger

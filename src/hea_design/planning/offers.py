@@ -1,0 +1,92 @@
+"""Alloys that could go into a round, each checked against the limits and appraised."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hea_design.alloys import Alloy
+from hea_design.design.checks import check
+from hea_design.design.scoring import GOAL_LIMITS, MARGINS, Guards
+from hea_design.planning.neighbours import nearest_distance, recipe_points
+from hea_design.planning.prospects import CHUNK, Forecaster, Prospects
+from hea_design.planning.situation import Situation
+
+MIN_SUPPORT = -0.2  # a fifth of the data's reach beyond their edge
+REPEAT = 0.25  # a recipe nearer than this to another is never suggested
+MOST_OFFERS = 1500
+CERTAIN = ("density", "cost")
+_MAKEABLE = ("ductility", "solidus")
+
+
+class Offers(NamedTuple):
+    """One entry an alloy, in each field."""
+
+    alloys: np.ndarray  # of `Alloy`
+    points: np.ndarray  # `recipe_points`
+    apart: np.ndarray  # from the nearest experiment
+    probability: np.ndarray  # that a melt meets the goal
+    meets_goal: np.ndarray  # by its predictions
+    outside: np.ndarray  # of what the data support
+    survival: np.ndarray  # the chance of not failing as other melts did
+    hazard: np.ndarray  # the name of a check of makeability that it fails, or ""
+    reach: np.ndarray
+    chance: np.ndarray
+    succeeds: np.ndarray
+
+    @property
+    def prospects(self) -> Prospects:
+        """The last three fields."""
+        return Prospects(self.reach, self.chance, self.succeeds)
+
+    def take(self, rows: np.ndarray) -> "Offers":
+        """The offers in these rows."""
+        return Offers(*(column[rows] for column in self))
+
+    def extended(self, other: "Offers") -> "Offers":
+        """These offers, then the others."""
+        return Offers(*map(np.concatenate, zip(self, other, strict=True)))
+
+
+class Appraiser:
+    """Turns alloys into offers. `front` is what the campaign has, pending alloys included.
+
+    The user's own candidates, marked by `own`, may lie anywhere and may be hard to make.
+    """
+
+    def __init__(self, situation: Situation, sample: Sequence[Alloy], own: bool, seed: int) -> None:
+        self._situation, self._own = situation, own
+        model, settings = situation.model, situation.settings
+        self._forecaster = Forecaster(model, settings, situation.predict(sample[:CHUNK]), seed)
+        self.front = self._forecaster.front_of(*situation.contenders())
+
+    def offers(self, alloys: Sequence[Alloy]) -> Offers:
+        """Those of the alloys that may be suggested; of very many, the most promising."""
+        offers = self._appraised(alloys[:CHUNK])
+        for start in range(CHUNK, len(alloys), CHUNK):
+            offers = offers.extended(self._appraised(alloys[start : start + CHUNK]))
+            worth = offers.prospects.gains(self.front)
+            order = np.lexsort((-offers.probability, -worth, offers.hazard != ""))
+            offers = offers.take(np.sort(order[:MOST_OFFERS]))
+        return offers
+
+    def _appraised(self, alloys: Sequence[Alloy]) -> Offers:
+        situation = self._situation
+        model, guards = situation.model, Guards(min_support=MIN_SUPPORT)
+        predictions, scores, *_ = check(model, alloys, situation.settings.goal, guards=guards)
+        holds = dict(zip(MARGINS, scores.margins.T >= 0, strict=True))
+        points = recipe_points(model.table, predictions.inputs).astype(float)
+        apart, survival = nearest_distance(points, situation.tried), situation.survival(points)
+        offers = Offers(
+            np.array(alloys, object),
+            points,
+            apart,
+            scores.probability.clip(0, 1) * survival,
+            np.all([holds[name] for name in GOAL_LIMITS], axis=0),
+            predictions.outputs.support < 0,
+            survival,
+            np.select([~holds[name] for name in _MAKEABLE], _MAKEABLE, ""),
+            *self._forecaster.prospects(predictions, survival),
+        )
+        needed = CERTAIN if self._own else (*CERTAIN, *_MAKEABLE, "support")
+        return offers.take(np.all([apart >= REPEAT, *(holds[name] for name in needed)], axis=0))

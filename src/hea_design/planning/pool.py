@@ -1,0 +1,113 @@
+"""The alloys that a round is picked from, found by the search's own engine.
+
+Expected hypervolume gain needs joint draws, which are too dear to climb on. So the engine maps the
+front of a cheap stand-in, each objective times the chance of success, and the batch is then picked
+from a few hundred distinct recipes along it.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from hea_design.alloys import Alloy
+from hea_design.design.archive import Found
+from hea_design.design.engine import Progress, optimize
+from hea_design.design.problem import Problem
+from hea_design.design.program import Program
+from hea_design.design.scoring import GOAL_LIMITS, MARGINS, SAFETY, Guards, Scores, Target, score
+from hea_design.design.selection import spread, without_idle_steps
+from hea_design.models.element_table import ElementTable
+from hea_design.models.encoding import Array, Inputs
+from hea_design.models.outputs import Outputs, library_of
+from hea_design.models.surrogate import Weights
+from hea_design.planning.neighbours import failure_risk, nearest_distance, recipe_points
+from hea_design.planning.offers import CERTAIN, MIN_SUPPORT, REPEAT
+from hea_design.planning.situation import Situation
+
+_UNCERTAIN = tuple(MARGINS.index(name) for name in GOAL_LIMITS if name not in CERTAIN)
+# (guards, limits that are left to the odds, share of a search's effort)
+_PASSES = (
+    (Guards(caution=0), (), 0.5),  # what is predicted to meet the goal
+    (Guards(caution=-1, min_support=MIN_SUPPORT), _UNCERTAIN, 0.3),  # what might do better
+)
+_RECIPES_A_PASS = 80
+_MOST_CONSIDERED = 3000
+_MOST_FAILURES = 64  # the latest steer the search; all of them count when the batch is picked
+_FAR = 1e3
+
+
+class Promise(NamedTuple):
+    """The arguments of `promise`."""
+
+    target: Target
+    power: Array  # 1 over the number of objectives
+    failed: Array | None  # `recipe_points`, padded with points far away
+
+
+def promise(weights: Weights, inputs: Inputs, outputs: Outputs, arguments: Promise) -> Scores:
+    """The search's score, with the product of the objectives scaled by the chance of success."""
+    scores = score(weights, inputs, outputs, arguments.target)
+    chance, objectives = scores.probability, scores.objectives
+    if arguments.failed is not None:
+        points = recipe_points(ElementTable(**weights["table"]), inputs)
+        elements = inputs.fractions.shape[1]
+        chance *= 1 - failure_risk(points, arguments.failed, arguments.failed[:0], elements)
+    xp, share = library_of(objectives), (chance[:, None] + 1e-6) ** arguments.power
+    scaled = xp.where(objectives > 0, objectives * share, objectives / share)
+    return scores._replace(
+        objectives=xp.concatenate([scaled[:, :SAFETY], objectives[:, SAFETY:]], axis=1)
+    )
+
+
+def searched_pool(
+    situation: Situation, count: int, seed: int, progress: Progress | None
+) -> list[Alloy]:
+    """Distinct, makeable recipes that the campaign has not tried, several for each of `count`."""
+    model, goal = situation.model, situation.settings.goal
+    plain = Problem.of(model, goal, situation.settings.space, Guards(0, 0, MIN_SUPPORT))
+    failed = situation.failed[-_MOST_FAILURES:].astype(np.float32)
+    padded = np.pad(failed, ((0, _MOST_FAILURES - len(failed)), (0, 0)), constant_values=_FAR)
+
+    def posed(target: Target, waived: tuple[int, ...]) -> Problem:
+        power = np.float32(1 / len(goal.objectives))
+        arguments = Promise(target, power, padded if len(failed) else None)
+        return replace(plain, arguments=arguments, score=promise, waived=waived)
+
+    sober, pool = posed(plain.arguments, _UNCERTAIN), []
+    for number, (guards, waived, effort) in enumerate(_PASSES):
+
+        def report(done: float, total: float, number: int = number) -> None:
+            if progress:
+                progress(number + done / total, len(_PASSES))
+
+        problem = posed(Target.of(goal, model, guards), waived)
+        found = optimize(problem, seed + number, effort, progress=report).found
+        meeting = found.passing(problem)
+        found = _untried(
+            meeting if len(meeting.genes) else found.passing(sober), problem, situation
+        )
+        if len(found.genes):
+            safest = [int(found.scores.probability.argmax())]
+            size = max(_RECIPES_A_PASS, 4 * count)
+            genes = spread(plain.region, found, problem.values(found.scores), size, safest).genes
+            # Optimism would keep a step that only adds doubt, so steps are judged by the medians.
+            scores = Program(sober).scores(plain.region.snap(genes).inputs)
+            pool += plain.region.alloys(without_idle_steps(sober, Found(genes, scores)).genes)
+    return list(dict.fromkeys(pool))
+
+
+def _untried(found: Found, problem: Problem, situation: Situation) -> Found:
+    """The recipes nearest the front, among those that are unlike every experiment."""
+    import moocore
+
+    if not len(found.genes):
+        return found
+    points = recipe_points(situation.model.table, problem.region.snap(found.genes).inputs)
+    apart = nearest_distance(points, situation.tried)
+    found = found.take(apart >= (1 if (apart >= 1).sum() > _RECIPES_A_PASS else REPEAT))
+    if len(found.genes) <= _MOST_CONSIDERED:
+        return found
+    values = problem.values(found.scores)
+    depth = moocore.pareto_rank(values, maximise=True) if values.shape[1] > 1 else -values[:, 0]
+    return found.take(np.argsort(depth, kind="stable")[:_MOST_CONSIDERED])

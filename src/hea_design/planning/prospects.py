@@ -1,0 +1,99 @@
+"""What each alloy may turn out to be, in many draws from the posterior, and what that would add."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hea_design.alloys.phase import PHASES
+from hea_design.design.goal import QUANTITIES
+from hea_design.models.outputs import YIELD, from_latent
+from hea_design.models.posterior import error_sampler
+from hea_design.models.predictions import Predictions
+from hea_design.models.surrogate import Surrogate
+from hea_design.planning.hypervolume import DRAWS, Rays, merits
+from hea_design.planning.settings import Settings
+from hea_design.planning.standing import measured_values
+from hea_design.tables.tabular import Record
+
+CHUNK = 1024  # alloys whose draws are held at once
+
+
+class Prospects(NamedTuple):
+    """n alloys over all draws."""
+
+    reach: np.ndarray  # (n, DRAWS, directions): see `Rays`; zero where a limit is broken
+    chance: np.ndarray  # (n,): that the melt survives and has an allowed phase
+    succeeds: np.ndarray  # (n, DRAWS): whether it does in each draw
+
+    def gains(self, front: np.ndarray) -> np.ndarray:
+        """The hypervolume that each alloy is expected to add to `front` (DRAWS, directions)."""
+        return self.chance * (np.maximum(self.reach, front) - front).mean(axis=(1, 2))
+
+    def joined_to(self, front: np.ndarray, rows: Sequence[int] | slice = slice(None)) -> np.ndarray:
+        """`front` with these alloys made too."""
+        reach = self.reach[rows] * self.succeeds[rows][:, :, None]
+        return np.maximum(front, reach.max(axis=0, initial=0))
+
+
+class Forecaster:
+    """Draws possible truths once, and judges any alloys in them."""
+
+    def __init__(self, model: Surrogate, settings: Settings, sample: Predictions, seed: int):
+        """The alloys in `sample` set the scale of each objective, which affects only the noise."""
+        self._settings = settings
+        self._errors = error_sampler(model, DRAWS, seed)
+        self._allowed = np.array([phase in (settings.goal.phase or PHASES) for phase in PHASES])
+        best = merits(self._quantities(sample, sample.high[:, None]), settings).max(axis=(0, 1))
+        self._rays = Rays(np.where(best > 0, best, 1), seed)
+
+    def prospects(
+        self,
+        predictions: Predictions,
+        survival: np.ndarray | float = 1.0,
+        known: list[Record] | None = None,
+    ) -> Prospects:
+        """`known` holds each alloy's experiment record: what was measured is not drawn."""
+        outputs, goal = predictions.outputs, self._settings.goal
+        errors = self._errors(predictions.inputs)
+        allowed = outputs.phase_probability * self._allowed + 1e-12
+        chance = allowed.sum(axis=1)
+        # Only a melt of an allowed phase counts, so only the strength of those phases does.
+        mean = outputs.mean + (allowed[..., None] * outputs.phase_shift).sum(1) / chance[:, None]
+        values = self._quantities(predictions, from_latent(mean[:, None] + errors))
+        if known:
+            measured = measured_values(known)[:, None]
+            is_bound = np.array(
+                [[q.column in r["lower_bounds"] for q in QUANTITIES] for r in known]
+            )
+            values = np.where(
+                is_bound[:, None] | np.isnan(measured), np.fmax(values, measured), measured
+            )
+            seen = np.array([record["phase"] is not None for record in known])
+            chance[seen] = [r["phase"] in (goal.phase or PHASES) for r in known if r["phase"]]
+        passes = np.ones(values.shape[:2], bool)
+        for quantity, limit in goal.limits.items():
+            passes &= quantity.sign * (values[..., QUANTITIES.index(quantity)] - limit) >= 0
+        chance = chance * survival
+        # Like alloys share their luck with the phase: it is read from another draw's error.
+        luck = np.roll(errors[..., YIELD], 1, axis=1).argsort(axis=1).argsort(axis=1)
+        return Prospects(
+            self._rays.reach(merits(values, self._settings) * passes[..., None]),
+            chance,
+            (luck + 0.5) / DRAWS < chance[:, None],
+        )
+
+    def front_of(self, predictions: Predictions | None, known: list[Record]) -> np.ndarray:
+        """The front (DRAWS, directions) of these experiments, pending ones included."""
+        front = self._rays.reach(np.zeros((1, 1, len(self._settings.goal.objectives))))[0]
+        for start in range(0, len(known), CHUNK):
+            assert predictions is not None
+            chunk = slice(start, start + CHUNK)
+            front = self.prospects(predictions[chunk], known=known[chunk]).joined_to(front)
+        return front
+
+    @staticmethod
+    def _quantities(predictions: Predictions, properties: np.ndarray) -> np.ndarray:
+        table, fractions = predictions.model.table, predictions.inputs.fractions
+        fixed = np.stack([table.density(fractions), table.cost(fractions)], axis=1)[:, None]
+        return np.concatenate([properties, fixed.repeat(properties.shape[1], axis=1)], axis=2)

@@ -1,0 +1,78 @@
+"""Why each alloy is in a round, and whether the round is worth melting, in words."""
+
+import numpy as np
+
+from hea_design.design.goal import QUANTITIES
+from hea_design.models.predictions import Predictions
+from hea_design.planning.batch import Batch
+from hea_design.planning.experiment import LOST
+from hea_design.planning.situation import Situation
+from hea_design.tables.phrases import NAMES, per_cent
+from hea_design.tables.tabular import Record
+
+WORTHWHILE_GAIN = 0.05  # of the hypervolume
+_HAZARDS = {
+    "ductility": "it may crack in rolling",
+    "solidus": "it is heated to within 50 °C of where it may start to melt",
+}
+
+
+def reasons(batch: Batch, predictions: Predictions, situation: Situation) -> list[str]:
+    """One text for each pick."""
+    table, fractions = predictions.model.table, predictions.inputs.fractions
+    values = np.column_stack([predictions.median, table.density(fractions), table.cost(fractions)])
+    leads: list[list[str]] = [[] for _ in batch.picks]
+    for quantity in situation.settings.goal.objectives if len(batch.picks) > 1 else ():
+        best = np.argmax(quantity.sign * values[:, QUANTITIES.index(quantity)])
+        name = NAMES.get(quantity.column, quantity.name)
+        leads[best].append(f"{'highest' if quantity.sign > 0 else 'lowest'} {name}")
+    chances = [pick.probability for pick in batch.picks]
+    if max(chances) > min(chances) + 0.01:
+        leads[int(np.argmax(chances))].append("best odds")
+    tried = zip(situation.ledger, situation.records, strict=True)
+    systems = {each.planned.composition.system for each, r in tried if r["status"] != LOST}
+    total, texts = sum(pick.gain for pick in batch.picks), []
+    for pick, lead, support in zip(batch.picks, leads, predictions.outputs.support, strict=True):
+        parts = [f"the round's {' and '.join(lead)}"] if lead else []
+        if pick.gain > 0:
+            parts.append(
+                f"{per_cent(pick.chance_of_gain)} likely to extend the front, with "
+                f"{per_cent(pick.gain / total)} of the round's expected gain"
+            )
+        else:
+            parts.append("a long shot, as nothing left is likely to extend the front")
+        if (system := pick.alloy.composition.system) not in systems:
+            systems.add(system)
+            parts.append(f"first test of {system}")
+        if support < 0:
+            parts.append("steps outside the data, to learn what lies there")
+        if pick.survival < 0.8:
+            parts.append("resembles a melt that failed")
+        if pick.hazard:
+            parts.append(f"take care: {_HAZARDS[pick.hazard]}")
+        texts.append("; ".join(parts))
+    return texts
+
+
+def outlook(batch: Batch, situation: Situation) -> Record:
+    """What the batch would add to the experiments so far, pending ones included."""
+    gain, count = batch.after - batch.before, len(batch.picks)
+    chance = float(np.mean(gain > WORTHWHILE_GAIN * batch.before))
+    is_begun = any(record["meets_goal"] is not False for record in situation.records)
+    share = float(gain.mean() / batch.before.mean()) if batch.before.any() and is_begun else None
+    if not count:
+        text = "No alloy is left to suggest."
+    elif share is None or share > 2:
+        text = f"A round of {count} is {per_cent(chance)} likely to give a new best for the goal."
+    else:
+        text = (
+            f"A round of {count} is expected to enlarge the front by {share:.0%}, "
+            f"and is {per_cent(chance)} likely to add {WORTHWHILE_GAIN:.0%} or more."
+        )
+    pays = chance >= 0.5
+    return {
+        "expected_gain": share and round(share, 4),
+        "chance_of_gain": round(chance, 3),
+        "likely_to_pay": pays,
+        "text": f"Another round is {'likely' if pays else 'unlikely'} to pay. {text}",
+    }

@@ -1,0 +1,123 @@
+"""Planning the next round, and entering it in the ledger."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from hea_design.alloys import Alloy
+from hea_design.alloys.weighing import weigh
+from hea_design.errors import InputError
+from hea_design.models.predictions import Predictions
+from hea_design.planning.batch import Batch, choose_batch
+from hea_design.planning.experiment import PENDING, TEST, is_room_temperature
+from hea_design.planning.pool import searched_pool
+from hea_design.planning.reasons import outlook, reasons
+from hea_design.planning.settings import Lab
+from hea_design.planning.sheets import sheets_of
+from hea_design.planning.situation import Situation
+from hea_design.planning.standing import PREDICTED
+from hea_design.planning.suggestions import NothingToSuggest, Suggestions
+from hea_design.tables.tabular import Record
+
+
+def next_round(
+    situation: Situation,
+    count: int,
+    candidates: Mapping[Alloy, dict] | None,
+    seed: int,
+    notes: list[str],
+    progress: Callable[[float, float], None] | None,
+) -> Suggestions:
+    """Plan a round and enter it in the ledger."""
+    notes = [*situation.notes, *notes]
+    if refused := [reason for alloy in candidates or () if (reason := situation.refusal(alloy))]:
+        if len(refused) == len(candidates or ()):
+            raise InputError(refused[0])
+        notes.append(f"The model cannot predict {len(refused)} of the candidates. {refused[0]}.")
+    batch = _plan(situation, count, candidates, seed, progress)
+    settings, ledger = situation.settings, situation.ledger
+    source = "the space" if candidates is None else "the candidates"
+    runs = settings.lab.furnace_runs
+    causes = (
+        f"all else in {source} repeats an experiment, breaks a limit or cannot be made"
+        + f" in {runs} furnace runs" * (runs is not None)
+    )
+    if not batch.picks:
+        raise NothingToSuggest(f"there is no alloy to suggest: {causes}. Loosen campaign.toml")
+    if len(batch.picks) < count:
+        notes.append(f"Only {len(batch.picks)} of {count} alloys were found: {causes}.")
+    if waiting := sum(record["status"] == PENDING for record in situation.records):
+        notes.append(f"The round allows for the {waiting} alloys that are still pending.")
+    predictions = _issue(situation, batch, candidates, seed)
+    sheets = sheets_of(ledger.issued_in(ledger.rounds))
+    return Suggestions(ledger.rounds, settings.goal, seed, predictions, sheets, tuple(notes))
+
+
+def outlook_of(
+    situation: Situation,
+    candidates: Mapping[Alloy, dict] | None,
+    progress: Callable[[float, float], None] | None,
+) -> Record:
+    """What the next round would bring."""
+    settings = situation.settings
+    batch = _plan(situation, settings.batch_size, candidates, settings.seed, progress)
+    return outlook(batch, situation)
+
+
+def _plan(
+    situation: Situation,
+    count: int,
+    candidates: Mapping[Alloy, dict] | None,
+    seed: int,
+    progress: Callable[[float, float], None] | None,
+) -> Batch:
+    """The best batch, from a search or from the candidates. Each round has its own random draws."""
+    seed = int(np.random.default_rng([seed, situation.ledger.rounds]).integers(2**31))
+    pool = searched_pool(situation, count, seed, progress) if candidates is None else candidates
+    lab = situation.settings.lab
+    usable = [alloy for alloy in pool if not situation.refusal(alloy) and _masses(alloy, lab)]
+    return choose_batch(situation, usable, count, candidates is not None, seed)
+
+
+def _issue(
+    situation: Situation, batch: Batch, candidates: Mapping[Alloy, dict] | None, seed: int
+) -> Predictions:
+    """Give each pick an id, and enter it with its predictions as they stand now."""
+    ledger, settings, picks = situation.ledger, situation.settings, batch.picks
+    round, predictions = ledger.rounds + 1, situation.predict(pick.alloy for pick in picks)
+    predictions = predictions.with_columns(
+        id=[f"R{round}-{number:02d}" for number in range(1, len(picks) + 1)],
+        goal_probability=np.round([pick.probability for pick in picks], 4),
+        meets_goal=[pick.meets_goal for pick in picks],
+        why=reasons(batch, predictions, situation),
+        masses_g=[_masses(pick.alloy, settings.lab) for pick in picks],
+    )
+    own = [(candidates or {}).get(pick.alloy, {}) for pick in picks]
+    taken = predictions.columns().keys()
+    predictions = predictions.with_columns(
+        **{
+            f"input_{name}" if name in taken else name: [columns.get(name) for columns in own]
+            for name in dict.fromkeys(name for columns in own for name in columns)
+        }
+    )
+    # Hardness is predicted at the test's temperature, but is measured cold unless it is asked for.
+    hot = (
+        not is_room_temperature(settings.goal.test_temp_c) and "hardness_hv" not in settings.wanted
+    )
+    kept = [name for name in (*PREDICTED, "goal_probability") if not (hot and "hardness" in name)]
+    for record in predictions.records():
+        ledger.apply(
+            {"event": "suggested", "id": record["id"], "round": round}
+            | {name: record[name] for name in ("formula", "route", *TEST, "why", "masses_g")}
+            | {"predicted": {name: record[name] for name in kept if name in record}}
+            | {"model": predictions.model.identity, "seed": seed}
+        )
+    return predictions
+
+
+def _masses(alloy: Alloy, lab: Lab) -> dict[str, float] | None:
+    """None for an alloy that holds less of an element than the balance can weigh."""
+    try:
+        return weigh(alloy, lab.button_mass_g, lab.excess_pct, lab.resolution_g)
+    except InputError:
+        return None

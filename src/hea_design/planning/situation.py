@@ -1,0 +1,106 @@
+"""All that a campaign knows, in the form that planning a round needs."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from hea_design.alloys import Alloy, Condition
+from hea_design.errors import InputError
+from hea_design.models.encoding import encode
+from hea_design.models.posterior import conditioned
+from hea_design.models.predictions import Predictions
+from hea_design.models.surrogate import Surrogate
+from hea_design.planning.experiment import COMPLETE, FAILED, PARTIAL, PENDING
+from hea_design.planning.ledger import Ledger
+from hea_design.planning.neighbours import failure_risk, recipe_points
+from hea_design.planning.settings import Settings
+from hea_design.planning.standing import experiment_records
+from hea_design.tables.tabular import Record
+
+
+@dataclass(frozen=True, eq=False)
+class Situation:
+    """A campaign's settings and experiments, and the model that it starts from."""
+
+    settings: Settings
+    ledger: Ledger
+    prior: Surrogate
+
+    @cached_property
+    def model(self) -> Surrogate:
+        """The model, given the results."""
+        rows = self.ledger.lessons(self.settings.goal.condition)
+        return conditioned(self.prior, (r for r in rows if not self.refusal(r.alloy, r.condition)))
+
+    @cached_property
+    def records(self) -> list[Record]:
+        """One for each experiment, in the ledger's order."""
+        return experiment_records(self.ledger, self.settings, self.prior.elements, self.prior.table)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """Results that were recorded under another model, and that this one cannot take."""
+        refused = {e.id: reason for e in self.ledger if (reason := self.refusal(e.made()))}
+        if not refused:
+            return []
+        id, reason = next(iter(refused.items()))
+        others = f" and {len(refused) - 1} more" * (len(refused) > 1)
+        return [f"The model learns nothing from {id}{others}: {reason}."]
+
+    def refusal(self, alloy: Alloy, condition: Condition | None = None) -> str | None:
+        """Why the model cannot express an alloy, under the goal's test unless one is given."""
+        condition = condition or self.settings.goal.condition
+        if (
+            set(alloy.composition) <= set(self.prior.elements)
+            and not self.prior.architecture.refusal
+        ):
+            return None
+        try:
+            self.prior.encode([alloy], condition)
+        except InputError as error:
+            return str(error)
+        return None
+
+    def predict(self, alloys: Iterable[Alloy]) -> Predictions:
+        """Predictions under the goal's test."""
+        return Predictions.of(self.model, list(alloys), self.settings.goal.condition)
+
+    def contenders(self) -> tuple[Predictions | None, list[Record]]:
+        """The experiments that are on the front or may yet be, and their predictions."""
+        kept = [
+            (each.made(), record)
+            for each, record in zip(self.ledger, self.records, strict=True)
+            if record["meets_goal"] is not False and not self.refusal(each.made())
+        ]
+        return self.predict(a for a, _ in kept) if kept else None, [record for _, record in kept]
+
+    @cached_property
+    def tried(self) -> np.ndarray:
+        """The `recipe_points` that are not to be repeated: as planned and as made."""
+        return self._points(COMPLETE, PARTIAL, PENDING, FAILED)
+
+    @cached_property
+    def failed(self) -> np.ndarray:
+        """The `recipe_points` of the melts that failed."""
+        return self._points(FAILED)
+
+    def survival(self, points: np.ndarray) -> np.ndarray:
+        """The chance that these recipes do not fail as others did."""
+        return 1 - failure_risk(points, self.failed, self._made, len(self.prior.elements))
+
+    @cached_property
+    def _made(self) -> np.ndarray:
+        return self._points(COMPLETE) if len(self.failed) else self.failed
+
+    def _points(self, *statuses: str) -> np.ndarray:
+        alloys = dict.fromkeys(
+            alloy
+            for each, record in zip(self.ledger, self.records, strict=True)
+            if record["status"] in statuses
+            for alloy in (each.planned, each.made())
+            if set(alloy.composition) <= set(self.prior.elements)
+        )
+        inputs = encode(list(alloys), self.prior.elements, self.settings.goal.condition)
+        return recipe_points(self.prior.table, inputs).astype(float)
