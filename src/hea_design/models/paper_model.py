@@ -4,6 +4,7 @@ import jax
 import jax.numpy as jnp
 
 from hea_design.alloys.phase import PHASES
+from hea_design.models.breakdown import Breakdown
 from hea_design.models.element_table import ElementTable
 from hea_design.models.encoding import Array, Inputs
 from hea_design.models.outputs import ELONGATION, Outputs
@@ -20,7 +21,7 @@ def forward(weights: Weights, inputs: Inputs) -> Outputs:
     """Predict a batch. The networks cannot tell tension from compression; only support does."""
     table, calibration = ElementTable(**weights["table"]), weights["calibration"]
     columns = paper_columns(inputs)
-    members = jnp.concatenate([_members(weights, name, columns) for name in PROPERTIES], axis=-1)
+    members = _properties(weights, columns)
     phases = _members(weights, "phase", columns).mean(axis=0)
     in_tension, in_compression = (
         remoteness(weights["support"][test], table, inputs._replace(compression=flag))
@@ -45,6 +46,16 @@ def forward(weights: Weights, inputs: Inputs) -> Outputs:
     )
 
 
+def breakdown(weights: Weights, inputs: Inputs) -> Breakdown:
+    """Each member's prediction. These networks have no parts of strength and no state."""
+    members = _with_fillers(_properties(weights, paper_columns(inputs)))
+    return Breakdown(**dict.fromkeys(Breakdown._fields) | {"member_mean": members})
+
+
+def _properties(weights: Weights, columns: Array) -> Array:
+    return jnp.concatenate([_members(weights, name, columns) for name in PROPERTIES], axis=-1)
+
+
 def _members(weights: Weights, name: str, columns: Array) -> Array:
     """Each member's prediction (members, n, outputs), on the latent scale."""
     scaled = run_networks(weights["networks"][name], MinMax(**weights["inputs"]).scale(columns))
@@ -62,7 +73,7 @@ def _strain_before_each_step_pct(weights: Weights, inputs: Inputs) -> Array:
 
 def _with_fillers(values: Array) -> Array:
     """Columns for UTS and hardness, which the paper does not predict."""
-    return jnp.pad(values, ((0, 0), (0, 2)), constant_values=1)
+    return jnp.concatenate([values, jnp.ones_like(values)], axis=-1)
 
 
-ARCHITECTURE = Architecture("paper", forward, PROPERTIES, refusal=refusal)
+ARCHITECTURE = Architecture("paper", forward, PROPERTIES, refusal=refusal, breakdown=breakdown)

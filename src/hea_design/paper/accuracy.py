@@ -84,7 +84,7 @@ def main_figures(section: str, fits: Fits) -> Iterator[Figure]:
 
 
 def fit_figures(fits: Fits) -> Iterator[Figure]:
-    """The other measures of Figures 2 to 5. The paper's "R²" is set beside the squared correlation."""
+    """The other measures of Figures 2 to 5. The paper's "R²" is the squared correlation."""
     for key, (_, difference, r_squared) in published.ACCURACY.items():
         predicted, measured = fits.on_test_rows(*key)
         section, error = "{2}, {0}, {1}".format(*key).capitalize(), predicted - measured

@@ -15,7 +15,7 @@ _ALL, _COMPOSITION = "all inputs", "composition"
 
 
 def verdict(*shares_pct: float) -> str:
-    """A claim holds if each check bears it out in 3 runs of 4, and fails if each does in 1 at most."""
+    """A claim holds if every check passes in 3 runs of 4, and fails if none passes in over 1."""
     return "holds" if min(shares_pct) >= 75 else "fails" if max(shares_pct) <= 25 else "in part"
 
 
@@ -64,8 +64,8 @@ def judge(
     yield Claim(
         "Process data hurt the lasso",
         verdict(share_pct(hurts), on_splits),
-        f"They do under {hurts.sum()} of the {len(hurts)} readings of the method. With the yield in "
-        f"MPa, they do on {on_splits:.0f} % of random splits.",
+        f"They do under {hurts.sum()} of the {len(hurts)} readings of the method. With the yield "
+        f"in MPa, they do on {on_splits:.0f} % of random splits.",
     )
 
     beats = [share_pct(errors < best) for best in (lassos[0].max(), lassos[0].min())]
@@ -91,6 +91,6 @@ def judge(
     yield Claim(
         "Table 6 shows which elements strengthen",
         verdict(*(100 * count / signs[0].shape[1] for count in firm)),
-        f"Three seeds in four give the published sign for {firm[0]} of the 15 elements as the paper "
-        f"computed it, and for {firm[1]} as true sensitivities.",
+        f"Three seeds in four give the published sign for {firm[0]} of the 15 elements as the "
+        f"paper computed it, and for {firm[1]} as true sensitivities.",
     )

@@ -54,7 +54,7 @@ class Reproduction(Tabular):
         }
 
     def charts(self) -> Record:
-        """What the paper's six figures show: the sweep, five parity plots and the lasso's shares."""
+        """The paper's six figures: the sweep, five parity plots and the lasso's shares."""
         sweep = self.sweep
         return {
             "sweep": {

@@ -1,0 +1,111 @@
+"""`hea-design explain`."""
+
+import textwrap
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hea_design.alloys import Alloy, Condition
+from hea_design.cli import run_options as run
+from hea_design.cli.alloy_table import WIDTH, aligned, alloy_table
+from hea_design.cli.output import Output
+from hea_design.errors import InputError
+from hea_design.tables.phrases import NAMES, UNITS, figure
+from hea_design.tables.tabular import Record
+
+if TYPE_CHECKING:
+    from hea_design.design.explaining import Explanation
+
+
+def explain(
+    formula: Annotated[str, typer.Argument(help="An alloy, such as CoCrNi.", show_default=False)],
+    route: Annotated[
+        str, typer.Option(help="The process, as in 'roll 90% > anneal 650C 1h'.")
+    ] = "as-cast",
+    replace: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ELEMENT", help="The element that gives way; else all do in proportion."
+        ),
+    ] = None,
+    test: run.TestOption = "tension",
+    test_temp: run.TestTempOption = 25.0,
+    model: run.ModelOption = "default",
+    evidence: run.EvidenceOption = None,
+    seed: run.SeedOption = 0,
+    format: run.FormatOption = None,
+    output: run.OutputOption = None,
+) -> None:
+    """Show where an alloy's strength comes from, and what each element and setting does to it."""
+    out = Output(format, output, inputs=evidence or ())
+    alloy, condition = Alloy(formula, route), Condition(test, test_temp)
+    if replace is not None and replace not in alloy.composition:
+        raise InputError(f"--replace is {replace!r}: choose one of {', '.join(alloy.composition)}")
+    surrogate = run.load_model(model, evidence)
+
+    from hea_design.design import explaining
+
+    out.send(
+        explaining.explain(alloy, replace, test, condition.test_temp_c, surrogate), table=_text
+    )
+
+
+def _text(result: "Explanation") -> str:
+    record = result.prediction.records()[0]
+    blocks = [alloy_table([record])]
+    if result.parts_mpa:
+        blocks += [_parts(result.parts_mpa), _steps(result.steps)]
+    return "\n\n".join([*blocks, _sensitivities(result, record["phase"])])
+
+
+def _block(title: str, rows: list[list[str]]) -> str:
+    return "\n".join([textwrap.fill(title, WIDTH), *(f"  {line}" for line in aligned(rows))])
+
+
+def _parts(parts_mpa: dict[str, float]) -> str:
+    total = sum(map(abs, parts_mpa.values()))
+    rows = [
+        [name.replace("_", " "), f"{mpa:5.0f}", "#" * round(40 * abs(mpa) / total)]
+        for name, mpa in parts_mpa.items()
+    ]
+    return _block("Parts of the yield strength, MPa", rows)
+
+
+def _steps(steps: list[Record]) -> str:
+    rows = [["", "yield", "elong.", "strain", "recryst.", "grain µm", "precip."]]
+    for step in steps:
+        properties = [figure(step[name]) for name in ("yield_mpa", "elongation_pct")]
+        state = [f"{step['stored_strain']:.2f}", f"{step['recrystallised']:.0%}"]
+        state += [figure(step["grain_size_um"]), f"{step['precipitated']:.0%}"]
+        rows.append([step["step"], *properties, *state])
+    return _block("After each step", rows)
+
+
+def _sensitivities(result: "Explanation", phase: str) -> str:
+    names = result.model.properties
+    rows = [
+        ["", *(NAMES[name] for name in names), phase],
+        ["", *map(UNITS.__getitem__, names), "odds"],
+    ]
+    for record in result.sensitivities:
+        cells = [
+            f"{_short(record[name], '+')} ±{_short(record[name.replace('_', '_sd_')])}"
+            for name in names
+        ]
+        odds = _short(100 * record["likeliest_phase_probability"], "+") + "%"
+        rows.append([_label(record) + " *" * (not record["in_domain"]), *cells, odds])
+    giving = f"in place of {result.replace}" if result.replace else "as the others give way"
+    title = f"Sensitivities, ± the ensemble's spread. Elements are per at%, {giving}."
+    outside = not all(record["in_domain"] for record in result.sensitivities)
+    return _block(title, rows) + "\n* The data do not support a move this way." * outside
+
+
+def _label(record: Record) -> str:
+    if record["kind"] == "element":
+        return record["input"]
+    per = "time x2" if record["per"] == "doubling" else f"+{record['per']}"
+    return f"{record['input'].split()[1]} {per}"
+
+
+def _short(value: float, sign: str = "") -> str:
+    return f"{value:{sign}.{0 if abs(value) >= 9.95 else 1}f}"

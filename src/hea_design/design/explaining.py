@@ -1,0 +1,127 @@
+"""Why a model predicts what it does for one alloy."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from hea_design.alloys import Alloy, Condition
+from hea_design.design.explaining_map import process_map
+from hea_design.design.explaining_probe import Probe, nudges
+from hea_design.errors import InputError
+from hea_design.models.breakdown import PARTS
+from hea_design.models.outputs import ELONGATION, YIELD, from_latent
+from hea_design.models.predictions import Predictions
+from hea_design.models.surrogate import Surrogate
+from hea_design.tables.dataset import PROPERTIES
+from hea_design.tables.tabular import Record, Tabular
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation(Tabular):
+    """A prediction taken apart. Its records are the sensitivities.
+
+    `parts_mpa` sum to the median yield, and `steps` hold the state of the alloy along its route.
+    Both are empty for a model that has no such parts, as the paper's has none.
+    """
+
+    prediction: Predictions  # of one alloy
+    replace: str | None
+    parts_mpa: dict[str, float]
+    steps: list[Record]
+    sensitivities: list[Record]
+
+    @property
+    def model(self) -> Surrogate:
+        """The model that is explained."""
+        return self.prediction.model
+
+    @cached_property
+    def process_map(self) -> Record | None:
+        """Yield and elongation over cold rolling and anneal temperature, if the model allows."""
+        return process_map(self.prediction)
+
+    def records(self) -> list[Record]:
+        return self.sensitivities
+
+    def to_dict(self) -> Record:
+        parts = {"parts_mpa": self.parts_mpa, "steps": self.steps} if self.parts_mpa else {}
+        rest = {"replace": self.replace, "sensitivities": self.sensitivities}
+        return self.prediction.to_dict() | parts | rest
+
+    def __repr__(self) -> str:
+        return f"<Explanation of {self.prediction.alloys[0]}>"
+
+
+def explain(
+    alloy: Alloy,
+    replace: str | None = None,
+    test: str = "tension",
+    test_temp_c: float = 25.0,
+    model: Surrogate | str | os.PathLike[str] = "default",
+) -> Explanation:
+    """Split an alloy's yield into its parts, and find how each input moves each property.
+
+    An element's sensitivity is per at%: the others give way in proportion, or `replace` alone does.
+    Each comes with `_sd`, its spread over the members of the ensemble.
+    """
+    if not isinstance(alloy, Alloy):
+        raise InputError(f"{alloy!r} is not an Alloy: give Alloy(formula, route)")
+    condition = Condition(test, test_temp_c)
+    model = model if isinstance(model, Surrogate) else Surrogate.load(model)
+    model.encode([alloy], condition)
+    probe = Probe.of(model, alloy, condition, nudges(model, alloy, replace))
+    prediction = Predictions(model, [alloy], [condition], *probe.whole)
+    has_parts = probe.breakdown is not None and probe.breakdown.parts_mpa is not None
+    return Explanation(
+        prediction,
+        replace,
+        _parts_mpa(probe, len(alloy.route.steps)) if has_parts else {},
+        _steps(probe, alloy) if has_parts else [],
+        _sensitivities(probe, model),
+    )
+
+
+def _parts_mpa(probe: Probe, steps_done: int) -> dict[str, float]:
+    """A model that has learned from a lab adds one more part, for what that changed."""
+    parts = probe.breakdown.parts_mpa[steps_done].astype(float)
+    named = dict(zip(PARTS, parts.round(1).tolist(), strict=True))
+    learned_mpa = float(from_latent(probe.outputs.mean)[steps_done, YIELD] - parts.sum())
+    return named | ({"own_measurements": round(learned_mpa, 1)} if abs(learned_mpa) > 0.1 else {})
+
+
+def _steps(probe: Probe, alloy: Alloy) -> list[Record]:
+    states, medians = probe.breakdown, from_latent(probe.outputs.mean)
+    names = [str(alloy.route.origin), *map(str, alloy.route)]
+    fields = ("stored_strain", "recrystallised", "grain_size_um", "precipitated")
+    return [
+        {
+            "step": name,
+            "yield_mpa": round(float(medians[done, YIELD]), 0),
+            "elongation_pct": round(float(medians[done, ELONGATION]), 1),
+            **{field: _figures(getattr(states, field)[done, done]) for field in fields},
+            "parts_mpa": _parts_mpa(probe, done),
+            "in_domain": bool(probe.outputs.support[done] >= 0),
+        }
+        for done, name in enumerate(names)
+    ]
+
+
+def _sensitivities(probe: Probe, model: Surrogate) -> list[Record]:
+    records = []
+    for row, nudge in enumerate(probe.nudges):
+        slopes, record = probe.slopes_of(row), dict(nudge.label)
+        for name in model.properties:
+            index, (stem, unit) = PROPERTIES.index(name), name.split("_")
+            record[name] = _figures(slopes.properties[index])
+            record[f"{stem}_sd_{unit}"] = _figures(np.std(slopes.members[:, index]))
+        record["likeliest_phase_probability"] = _figures(slopes.likeliest_phase)
+        record["density_g_cm3"] = _figures(slopes.density)
+        record["cost_usd_kg"] = _figures(slopes.cost)
+        records.append(record | {"in_domain": probe.stays_supported(row)})
+    return records
+
+
+def _figures(value: float) -> float:
+    return round(float(f"{value:.4g}"), 6) + 0.0

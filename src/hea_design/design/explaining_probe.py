@@ -1,0 +1,145 @@
+"""One compiled pass that gives an alloy's state along its route and every derivative."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
+
+import jax
+import numpy as np
+
+from hea_design.alloys import Alloy, Condition
+from hea_design.alloys.step import SETTINGS
+from hea_design.errors import InputError
+from hea_design.models.compiling import compiled
+from hea_design.models.element_table import ElementTable
+from hea_design.models.encoding import NO_STEP, Array, Inputs, encode
+from hea_design.models.outputs import Outputs, from_latent
+from hea_design.models.surrogate import Architecture, Surrogate, Weights
+from hea_design.tables.tabular import Record
+
+_PER = {"temp_c": 10.0, "reduction_pct": 1.0, "pressure_mpa": 10.0}
+_PER_WORDS = dict(zip(SETTINGS, ("10 °C", "doubling", "1 %", "10 MPa"), strict=True))
+_LOOK_AHEAD = 2  # support is checked this many nudges away
+_ROW_MULTIPLE = 128
+
+
+class Nudge(NamedTuple):
+    """A direction in which the inputs move, by one of the units in `label["per"]`."""
+
+    label: Record
+    fractions: np.ndarray | float
+    setting: tuple[int, int, float] | None = None  # the slot, which setting, and by how much
+
+
+class Slopes(NamedTuple):
+    """The change of each output for one nudge."""
+
+    properties: Array
+    members: Array  # (members, 4): each member's `properties`
+    likeliest_phase: Array
+    density: Array
+    cost: Array
+
+
+def nudges(model: Surrogate, alloy: Alloy, replace: str | None) -> list[Nudge]:
+    """One for each of the model's elements, and one for each setting that the route gives."""
+    if replace is not None and replace not in alloy.composition:
+        raise InputError(f"--replace is {replace!r}: choose one of {', '.join(alloy.composition)}")
+    at_pct = np.array([alloy.composition.get(symbol, 0.0) for symbol in model.elements])
+    giving = at_pct if replace is None else np.equal(model.elements, replace) * 1.0
+    found = []
+    for symbol, own in zip(model.elements, np.eye(len(at_pct)), strict=True):
+        if (others := giving * (1 - own)).any():
+            label = {"input": symbol, "kind": "element", "value": round(own @ at_pct, 4)}
+            found.append(Nudge(label | {"per": "1 at%"}, (own - others / others.sum()) / 100))
+    for slot, step in enumerate(alloy.route):
+        for index, name in enumerate(SETTINGS):
+            if (value := getattr(step, name)) is not None:
+                label = {
+                    "input": f"{slot + 1} {step.kind} {name}",
+                    "kind": "setting",
+                    "value": value,
+                }
+                size = _PER.get(name, value * np.log(2))
+                found.append(Nudge(label | {"per": _PER_WORDS[name]}, 0.0, (slot, index, size)))
+    return found
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    """Rows are the alloy after 0, 1, ... of its steps; once for each nudge; and moved by each."""
+
+    nudges: list[Nudge]
+    first_nudge: int
+    inputs: Inputs
+    outputs: Outputs
+    breakdown: Any
+    tangents: tuple[Array, ...]
+
+    @classmethod
+    def of(
+        cls, model: Surrogate, alloy: Alloy, condition: Condition, nudges: list[Nudge]
+    ) -> "Probe":
+        """Run the model."""
+        first = len(alloy.route.steps) + 1
+        rows, slots = first + 2 * len(nudges), max(first - 1, 1)
+        single = encode([alloy], model.elements, condition, slots + -slots % 4)
+        inputs = single.take(np.zeros(rows + -rows % _ROW_MULTIPLE, int))
+        for done in range(first):
+            inputs.steps[done, done:] = NO_STEP
+            inputs.known[done, done:] = inputs.settings[done, done:] = inputs.cooling[
+                done, done:
+            ] = 0
+        by_fraction, by_setting = np.zeros_like(inputs.fractions), np.zeros_like(inputs.settings)
+        for row, nudge in enumerate(nudges, start=first):
+            by_fraction[row] = nudge.fractions
+            if nudge.setting:
+                by_setting[row, *nudge.setting[:2]] = nudge.setting[2]
+            inputs.fractions[row + len(nudges)] += _LOOK_AHEAD * by_fraction[row]
+            inputs.settings[row + len(nudges)] += _LOOK_AHEAD * by_setting[row]
+        inputs = inputs._replace(fractions=inputs.fractions.clip(0))
+        found = _program(model.architecture)(model.weights, inputs, by_fraction, by_setting)
+        return cls(nudges, first, inputs, *jax.device_get(found))
+
+    @property
+    def whole(self) -> tuple[Inputs, Outputs]:
+        """The alloy itself, as a batch of one."""
+        row = [self.first_nudge - 1]
+        return self.inputs.take(row), Outputs(*(part[row] for part in self.outputs))
+
+    def slopes_of(self, nudge: int) -> Slopes:
+        """The derivatives along one nudge."""
+        row = self.first_nudge + nudge
+        properties, members, phases, density, cost = self.tangents
+        likeliest = self.outputs.phase_probability[row].argmax()
+        return Slopes(
+            properties[row], members[:, row], phases[row, likeliest], density[row], cost[row]
+        )
+
+    def stays_supported(self, nudge: int) -> bool:
+        """Whether the data support the alloy once it is moved a little along this nudge."""
+        return bool(self.outputs.support[self.first_nudge + len(self.nudges) + nudge] >= 0)
+
+
+@cache
+def _program(architecture: Architecture) -> Callable[..., Any]:
+    def explain_step(
+        weights: Weights, inputs: Inputs, by_fraction: Array, by_setting: Array
+    ) -> Any:
+        def run(fractions: Array, settings: Array) -> tuple[Any, Any]:
+            moved, table = (
+                inputs._replace(fractions=fractions, settings=settings),
+                ElementTable(**weights["table"]),
+            )
+            outputs = architecture.forward(weights, moved)
+            parts = architecture.breakdown(weights, moved) if architecture.breakdown else None
+            members = outputs.mean[None] if parts is None else parts.member_mean
+            values = (from_latent(outputs.mean), from_latent(members), outputs.phase_probability)
+            return (*values, table.density(fractions), table.cost(fractions)), (outputs, parts)
+
+        primals = (inputs.fractions, inputs.settings)
+        _, tangents, found = jax.jvp(run, primals, (by_fraction, by_setting), has_aux=True)
+        return *found, tangents
+
+    return compiled(explain_step, True)

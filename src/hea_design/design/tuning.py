@@ -1,0 +1,105 @@
+"""The smallest useful change to an alloy that a lab already makes."""
+
+import os
+from collections.abc import Iterable
+
+import numpy as np
+
+from hea_design.alloys import Alloy
+from hea_design.design.checks import check
+from hea_design.design.goal import QUANTITIES, Goal
+from hea_design.design.scoring import Guards
+from hea_design.design.space import DesignSpace
+from hea_design.design.tuning_descent import USEFUL_GAIN, explore, path_to
+from hea_design.design.tuning_gains import gains
+from hea_design.design.tuning_result import TuneResult
+from hea_design.design.tuning_scope import Scope
+from hea_design.design.tuning_trials import Trials
+from hea_design.design.tuning_words import change_in_words
+from hea_design.errors import InputError, checked_number
+from hea_design.models.encoding import encode
+from hea_design.models.surrogate import Surrogate
+
+_WIDENING = 4  # of the default neighbourhood, where nothing in it is within the limits
+
+
+def tune(
+    alloy: Alloy,
+    goal: Goal | None = None,
+    space: DesignSpace | None = None,
+    model: Surrogate | str | os.PathLike[str] = "default",
+    *,
+    max_change_at_pct: float | None = None,
+    lock: str | Iterable[str] = (),
+    add: str | Iterable[str] = (),
+    lock_route: bool = False,
+    route_reach: float | None = None,
+    n: int = 6,
+    seed: int = 0,
+    guards: Guards | None = None,
+) -> TuneResult:
+    """Find the smallest change that has nine tenths of the best gain near `alloy`.
+
+    The gain is in the goal's objectives, or else in yield, and every limit holds. Each element
+    moves by `max_change_at_pct` (5) at most; those in `lock` stay, and those in `add` may enter.
+    The route keeps its steps, and `route_reach` (1) scales how far their settings move. Up to
+    `n` - 1 changes of other sizes follow the result.
+    """
+    goal, space, guards = goal or Goal(), space or DesignSpace(), guards or Guards()
+    if not (isinstance(alloy, Alloy) and isinstance(goal, Goal) and isinstance(space, DesignSpace)):
+        raise InputError("tune takes an Alloy, then a Goal, then a DesignSpace")
+    n, seed = int(checked_number("n", n, 1, 1000)), int(checked_number("seed", seed, 0, 2**63))
+    alloy = Alloy(alloy.composition, alloy.route)
+    scope = Scope(alloy, space, max_change_at_pct, lock, add, lock_route, route_reach)
+    model = model if isinstance(model, Surrogate) else Surrogate.load(model)
+    model.encode([alloy], goal.condition)
+    for symbol in scope.neighbourhood().amounts.symbols:
+        encode([Alloy({symbol: 1})], model.elements, goal.condition)  # refuses one that it lacks
+    objectives = goal.objectives if goal.has_objectives else QUANTITIES[:1]
+
+    for widening in (1, _WIDENING) if scope.has_defaults else (1,):
+        trials = Trials(model, goal, objectives, scope.neighbourhood(widening), guards)
+        picks = explore(trials, np.random.default_rng(seed), raise_objectives=widening == 1)
+        if trials.violation[picks.result] == 0:
+            break
+
+    near, path = trials.near, path_to(trials, picks)
+    offered = [i for i in (picks.nearest, *picks.by_size) if trials.size[i] > 0]
+    offered = list(dict.fromkeys([picks.result, *offered]))
+    indices = [*offered, *(index for index in path if trials.size[index] > 0)]
+    alloys = [alloy, *(near.alloy(trials.points[i]) if trials.size[i] else alloy for i in indices)]
+    checked = check(model, alloys, goal, space, trials.guards)
+    shown = checked.predictions.with_columns(
+        change=[change_in_words(alloy, other) for other in alloys],
+        change_size=np.append(0, trials.size[indices]).round(1),
+        **gains(checked, objectives),
+    )
+    others = [row for row in range(2, len(offered) + 1) if checked.passes[row]]
+    aims = ", ".join(f"{'raise' if q.sign > 0 else 'lower'} {q.name}" for q in objectives)
+    return TuneResult(
+        alloys=shown.take([1, *others][:n]),
+        path=shown.take([0, *range(len(offered) + 1, len(alloys))]),
+        met=bool(checked.passes[1]),
+        goal=goal,
+        objectives=tuple(quantity.name for quantity in objectives),
+        verdict=_verdict(*checked.misses[:2], alloys[1] != alloy, picks.result == picks.nearest),
+        assumptions=(f"Goal: {goal}; {aims}.", *scope.in_words(widening)),
+        seed=seed,
+    )
+
+
+def _verdict(start_misses: list[str], misses: list[str], changed: bool, is_nearest: bool) -> str:
+    if misses:
+        return (
+            f"Nothing within reach meets the limits. In the nearest miss, {' and '.join(misses)}. "
+            "Allow more with --add, --max-change or --route-reach, or try `hea-design search`."
+        )
+    if not changed:
+        return (
+            f"The start is already best: no change within reach gains {USEFUL_GAIN:.0%} and keeps "
+            "the limits. --add, --max-change and --route-reach allow more."
+        )
+    broken = f"The start breaks a limit: {' and '.join(start_misses)}. " * bool(start_misses)
+    if is_nearest:
+        return f"{broken}This is the nearest alloy that is within the limits."
+    return f"{broken}This is the smallest change that has nine tenths of the best gain found."

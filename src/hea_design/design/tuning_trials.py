@@ -1,0 +1,117 @@
+"""Trying out points of a neighbourhood, and keeping what each showed."""
+
+from dataclasses import replace
+
+import jax
+import numpy as np
+
+from hea_design.alloys.step import SETTINGS
+from hea_design.design.goal import QUANTITIES, Goal, Quantity
+from hea_design.design.scoring import MARGINS, Guards, Scores, Target
+from hea_design.design.tuning_neighbourhood import SWAP_AT_PCT, Neighbourhood
+from hea_design.design.tuning_program import (
+    BATCH,
+    Aim,
+    Climbers,
+    judge,
+    objective_values,
+    tuning_program,
+)
+from hea_design.design.tuning_settings import UNIT_CHANGES
+from hea_design.models.encoding import TIME, Inputs, encode
+from hea_design.models.outputs import Outputs
+from hea_design.models.surrogate import Surrogate
+
+
+class Trials:
+    """Every rounded point that was tried, with its gain, its size and how far it breaks the limits.
+
+    Support is asked for as a search asks for it, but no more of it than the start has: the user
+    makes that alloy, whatever the data hold.
+    """
+
+    def __init__(
+        self,
+        model: Surrogate,
+        goal: Goal,
+        objectives: tuple[Quantity, ...],
+        near: Neighbourhood,
+        guards: Guards,
+    ) -> None:
+        self.near, self.guards, self.target = near, guards, Target.of(goal, model, guards)
+        self._run, self._weights = tuning_program(model.forward), jax.device_put(model.weights)
+        slots = max(len(near.start.route.steps), 1)
+        self._start = encode([near.start], model.elements, goal.condition, slots + -slots % 4)
+        self._columns = [model.elements.index(symbol) for symbol in near.amounts.symbols] + [
+            len(model.elements) + len(SETTINGS) * ladder.slot + ladder.setting
+            for ladder in near.ladders
+        ]
+        self._free = np.zeros(len(model.elements) + self._start.settings.size, np.float32)
+        self._free[self._columns] = np.less(*near.bounds)
+        aims = np.array([quantity in objectives for quantity in QUANTITIES], np.float32)
+        self.aim = Aim(np.ones((2, len(aims))), aims / aims.sum(), 0 * aims)
+        self.at_rest = Climbers(
+            np.zeros((BATCH, len(self._free)), np.float32),
+            np.zeros((BATCH, len(MARGINS) + len(aims)), np.float32),
+        )
+
+        _, outputs, scores = self.evaluate(near.origin[None])
+        self.aim = self.aim._replace(reference=objective_values(scores, outputs)[0])
+        if guards.min_support is not None:
+            least = min(guards.min_support, float(outputs.support[0]) - 1e-3)
+            self.guards = replace(guards, min_support=least)
+            self.target = Target.of(goal, model, self.guards)
+        self.points = np.zeros((0, len(self._columns)))
+        self.gain, self.violation, self.size = np.zeros((3, 0))
+        self._tried: set[bytes] = set()
+        self.try_out(near.anchor[None])
+        if len(objectives) > 1 and self.size[0] == self.violation[0] == 0:
+            self.aim = self.aim._replace(kept=aims)
+
+    def step(self, points: np.ndarray, last: Climbers) -> tuple[Outputs, Scores, Climbers]:
+        """Run one whole batch."""
+        aim = Aim(*(np.asarray(part, np.float32) for part in self.aim))
+        found = self._run(self._weights, self.target, aim, self._inputs(points), self._free, last)
+        return jax.device_get(found)
+
+    def moves(self, climbers: Climbers) -> np.ndarray:
+        """Where each row is heading, in the coordinates of the neighbourhood."""
+        return climbers.velocity[:, self._columns]
+
+    def evaluate(self, points: np.ndarray) -> tuple[Inputs, Outputs, Scores]:
+        """What the model and the score say of any number of points."""
+        count = len(points)
+        batches = [
+            self.step(points[np.arange(first, first + BATCH) % count], self.at_rest)[:2]
+            for first in range(0, count, BATCH)
+        ]
+        joined = jax.tree.map(lambda *parts: np.concatenate(parts)[:count], *batches)
+        return self._inputs(points), *joined
+
+    def try_out(self, points: np.ndarray) -> None:
+        """Evaluate and keep those rounded points that are new."""
+        keys = (points.round(5) + 0.0).astype(np.float32)
+        new = {
+            key.tobytes(): row for row, key in enumerate(keys) if key.tobytes() not in self._tried
+        }
+        self._tried.update(new)
+        if new:
+            points = points[list(new.values())]
+            _, outputs, scores = self.evaluate(points)
+            gain, margins = judge(scores, outputs, self.aim)
+            violation = np.maximum(-margins, 0).sum(axis=1)
+            self.points = np.vstack([self.points, points])
+            self.gain, self.size = np.append(self.gain, gain), self.near.size(self.points).round(6)
+            self.violation = np.append(self.violation, violation)
+
+    def _inputs(self, points: np.ndarray) -> Inputs:
+        inputs = self._start.take(np.zeros(len(points), int))
+        elements = inputs.fractions.shape[1]
+        flat = np.zeros((len(points), len(self._free)), np.float32)
+        flat[:, self._columns] = points
+        scaled = flat[:, elements:].reshape(inputs.settings.shape) * UNIT_CHANGES
+        scaled[..., TIME] = 2 ** scaled[..., TIME]
+        return inputs._replace(
+            fractions=flat[:, :elements].clip(0) * (SWAP_AT_PCT / 100),
+            settings=(scaled * inputs.known).astype(np.float32),
+        )
