@@ -32,7 +32,8 @@ def alloys(run):
 
 def test_one_alloy_gives_what_the_api_gives(cli, model):
     run = cli("predict", "CoCrNi", "--route", ROUTE, "--test-temp", -196, "--format", "json")
-    assert alloys(run) == model.predict(Alloy("CoCrNi", ROUTE), test_temp_c=-196).records()
+    (record,) = model.predict(Alloy("CoCrNi", ROUTE), test_temp_c=-196).records()
+    assert alloys(run) == [record | {"warning": ""}]
     assert json.loads(run.out)["model"] == model.identity
 
 
@@ -89,6 +90,14 @@ def test_limits_add_the_chance_of_meeting_them(cli):
     assert (easy[0], hard[0]) == ("met", "unmet")
     assert easy[1] > 0.9 > 0.1 > hard[1]
     assert judged("--min-yield", 50, "--max-density", 5) == ("unmet", 0)
+
+
+@pytest.mark.parametrize(
+    ("formula", "route", "warning"),
+    [("MoNbTaW", "roll 90%", "may crack"), ("CoCrCuFeNi", "homogenize 1300C 2h", "start to melt")],
+)
+def test_a_route_that_cannot_be_made_is_pointed_out(cli, formula, route, warning):
+    assert warning in cli("predict", formula, "--route", route).out
 
 
 def test_an_element_that_the_model_lacks_is_refused_by_name(cli, lab):

@@ -45,7 +45,7 @@ class Route:
 
     def __init__(self, steps: str | Iterable[Step] = (), origin: Origin = Origin.CAST) -> None:
         if isinstance(steps, Route):
-            steps, origin = steps.steps, steps.origin
+            origin = steps.origin
         elif isinstance(steps, str):
             steps, origin = _parse(steps, origin)
         checked = tuple(steps) if isinstance(steps, Iterable) else (steps,)

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
-import jax
 import numpy as np
 
-from hea_design.alloys import Route
 from hea_design.cli.alloy_table import alloy_table
 from hea_design.design.goal import Goal
-from hea_design.design.scoring import GOAL_LIMITS, Target, score
+from hea_design.design.scoring import GOAL_LIMITS, MARGINS, SOLIDUS_GAP_C, Target, score
 from hea_design.models.predictions import Predictions
 from hea_design.models.surrogate import Surrogate
 from hea_design.tables import phrases
@@ -21,7 +20,10 @@ from hea_design.tables.tabular import Record, Tabular
 _CHUNK_ROWS = 4096
 _PRINTED_ROWS = 1000
 _PRINTED_ROWS_IF_SAVED = 10
-_score = jax.jit(score)
+_WARNINGS = {
+    "ductility": "it may crack when cold rolled this far",
+    "solidus": f"it may start to melt: keep {SOLIDUS_GAP_C:g} °C or more under its solidus",
+}
 
 
 @dataclass
@@ -81,19 +83,22 @@ class PredictedRows(Tabular):
         return "\n".join(lines)
 
     def _columns(self, chunk: Dataset) -> dict:
-        predictions = self.model.predict(chunk)
-        columns = (self._judged(predictions, self.goal) if self.goal else predictions).columns()
-        return carried(chunk, columns, self.fields)
-
-    def _judged(self, predictions: Predictions, goal: Goal) -> Predictions:
-        target = Target.of(goal, self.model)
-        scores = _score(self.model.weights, predictions.inputs, predictions.outputs, target)
-        meets = (np.asarray(scores.margins)[:, : len(GOAL_LIMITS)] >= 0).all(axis=1)
-        self._any_met |= bool(meets.any())
-        # Density and cost are certain, so an alloy that breaks their limits has no chance.
-        is_possible = (np.asarray(scores.margins)[:, 4:6] >= 0).all(axis=1)
-        chance = np.asarray(scores.probability, float) * is_possible
-        return predictions.with_columns(goal_probability=chance.round(4), meets_goal=meets)
+        predictions = Predictions.of(self.model, chunk, self.limits.condition)
+        target = Target.of(self.limits, self.model)
+        scores = score(self.model.weights, predictions.inputs, predictions.outputs, target)
+        holds = dict(zip(MARGINS, np.asarray(scores.margins).T >= 0, strict=True))
+        added: dict[str, Any] = {}
+        if self.goal:
+            # Density and cost are certain, so an alloy that breaks their limits has no chance.
+            chance = np.asarray(scores.probability, float) * (holds["density"] & holds["cost"])
+            meets = np.all([holds[limit] for limit in GOAL_LIMITS], axis=0)
+            added = {"goal_probability": chance.clip(0, 1).round(4), "meets_goal": meets}
+            self._any_met |= bool(meets.any())
+        added["warning"] = [
+            "; ".join(text for guard, text in _WARNINGS.items() if not holds[guard][row])
+            for row in range(len(chunk))
+        ]
+        return carried(chunk, predictions.with_columns(**added).columns(), self.fields)
 
 
 def _remarks(record: Record, own: list[str], in_full: bool) -> Iterator[str]:
@@ -106,6 +111,5 @@ def _remarks(record: Record, own: list[str], in_full: bool) -> Iterator[str]:
         yield f"in {test}"
     if measured := phrases.measured_values(record, "measured_"):
         yield f"measured: {measured}"
-    hottest = max([record["test_temp_c"], *(step.temp_c or 0 for step in Route(record["route"]))])
-    if hottest >= record["solidus_c"]:
-        yield f"It may melt at {hottest:g}C: a cautious solidus is {record['solidus_c']:.0f}C."
+    if record["warning"]:
+        yield f"warning: {record['warning']}"

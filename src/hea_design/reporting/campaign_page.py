@@ -110,6 +110,9 @@ def _front(status: Status, axes: front.Axes) -> Chart:
             style.line(x, y, color=color, **weight),
             front.measured_points(own, axes, name, **marker),
         ]
+    missed = [record for record in measured if record["meets_goal"] is False]
+    ring = {"symbol": "x-thin", "size": 11, "line": {"width": 1.5, "color": style.INK}}
+    traces.append(front.measured_points(missed, axes, "Broke a limit", **ring))
     awaited = [
         (
             record["id"],
@@ -130,10 +133,10 @@ def _front(status: Status, axes: front.Axes) -> Chart:
             line={"width": 2},
         )
     )
-    labels = [(record["id"], record) for record in status.front if record in measured]
+    labels = [(record["id"], record) for record in status.front if record in measured] + awaited
     condition = status.goal.condition
-    made = {record["formula"] for record in status.experiments}
-    published = (row for row in status.model.evidence if row.alloy.formula not in made)
+    made = {f"{record['formula']}, {record['route']}" for record in status.experiments}
+    published = (row for row in status.model.evidence if str(row.alloy) not in made)
     behind = front.background(published, axes, condition)
     behind = [trace | {"name": "Measured elsewhere"} for trace in behind if trace]
     return front.front_chart(

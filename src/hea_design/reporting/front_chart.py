@@ -30,7 +30,7 @@ def front_chart(
     limits = {q.column: (value, q.sign) for q, value in goal.limits.items()} if goal else {}
     ranges = []
     for name, side in zip(axes, "xy", strict=True):
-        shown = [value for trace in traces if trace for value in _upper_ends(trace, side)]
+        shown = [value for trace in traces if trace for value in style.upper_ends(trace, side)]
         rest = sorted(value for trace in behind if trace for value in trace[side])
         usual = rest[int(0.97 * len(rest)) :][:1]
         top = 1.08 * max([1, *shown, *usual, limits.get(name, [0])[0]])
@@ -41,7 +41,8 @@ def front_chart(
     spots = [(record[axes[0]], record[axes[1]]) for _, record in labels]
     return style.chart_of(
         [_goal_region([limits.get(name) for name in axes], ranges), *behind, *traces],
-        *(style.axis(title, range=span) for title, span in zip(titles, ranges, strict=True)),
+        style.axis(titles[0], range=ranges[0]),
+        style.axis(titles[1], range=ranges[1]),
         height=540,
         showlegend=True,
         annotations=point_labels([text for text, _ in labels], spots, ranges),
@@ -136,11 +137,6 @@ def background(
             symbol="diamond",
         ),
     ]
-
-
-def _upper_ends(trace: Trace, side: str) -> list[float]:
-    errors = trace.get(f"error_{side}", {}).get("array") or [0] * len(trace[side])
-    return [v + error for v, error in zip(trace[side], errors, strict=True) if v is not None]
 
 
 def _goal_region(limits: list[tuple[float, int] | None], ranges: list[list[float]]) -> Trace | None:

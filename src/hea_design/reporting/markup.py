@@ -101,7 +101,7 @@ def table(columns: Mapping[str, Callable[[Any], Any]], rows: Sequence[Any]) -> M
 def record_table(records: Sequence[Record]) -> Markup | None:
     """Records under their own names."""
     names = dict.fromkeys(name for record in records for name in record)
-    return table({name: lambda record, name=name: record.get(name) for name in names}, records)  # type: ignore[misc]
+    return table({name: lambda record, name=name: record.get(name) for name in names}, records)
 
 
 def source_link(source: str) -> Any:
@@ -117,7 +117,7 @@ def source_link(source: str) -> Any:
 
 def _cell(value: Any) -> Markup:
     if isinstance(value, int | float) and not isinstance(value, bool):
-        value = Sorted(f"{value:g}", value)
+        value = Sorted(f"{value:.10g}", value)
     if isinstance(value, Sorted):
         return tag("td", value.content, kind="number", data_key=value.key)
     return tag("td", ", ".join(map(str, value)) if isinstance(value, list) else value)

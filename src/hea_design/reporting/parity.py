@@ -29,7 +29,9 @@ def parity_charts(records: Sequence[Record]) -> list[Chart]:
 
 def parity_chart(traces: list[Trace], unit: str, title: str) -> Chart:
     """Points over the line on which prediction equals measurement."""
-    top = 1.1 * max([1, *(value for trace in traces for value in (*trace["x"], *trace["y"]))])
+    top = 1.05 * max(
+        [1, *(value for trace in traces for value in (*trace["x"], *style.upper_ends(trace, "y")))]
+    )
     bottom = min([0, *(1.1 * value for trace in traces for value in trace["y"])]) - 0.015 * top
     x, y = (
         style.axis(f"{side} ({unit})", range=[bottom, top]) for side in ("Measured", "Predicted")

@@ -101,7 +101,8 @@ def _over_measured(record: Record, name: str) -> Sorted:
 
 def recipe_cell(record: Record) -> Markup:
     """The formula over the route."""
-    return joined([tag("div", record["formula"]), tag("small", record["route"])])
+    steps = (tag("span", step, kind="whole") for step in record["route"].split(" > "))
+    return joined([tag("div", record["formula"]), tag("small", Markup(" &gt; ").join(steps))])
 
 
 def interval_cell(record: Record, name: str, prefix: str = "") -> Sorted | None:
@@ -123,6 +124,8 @@ def recipe_card(label: str, record: Record) -> Markup:
     facts = {
         "Route": record["route"],
         "Why": record.get("why"),
+        "Falls short": record.get("misses"),
+        "Warning": record.get("warning"),
         "Predicted": ", ".join(
             phrases.predicted_value(record, n) for n in phrases.UNITS if n in record
         ),
@@ -152,7 +155,7 @@ def measured_table(records: Sequence[Record], heading: str) -> Markup | None:
         {
             heading: recipe_cell,
             "Test": phrases.unusual_test,
-            **{style.TITLES[n]: lambda row, n=n: measured_cell(row, n) for n in phrases.UNITS},  # type: ignore[misc]
+            **{style.TITLES[n]: lambda row, n=n: measured_cell(row, n) for n in phrases.UNITS},
             "Phase": lambda row: row["phase"],
             "Source": lambda row: source_link(row["source"]),
         },

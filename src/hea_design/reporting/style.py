@@ -124,6 +124,12 @@ def interval_bars(
     return whiskers(middles, lows, highs, color)
 
 
+def upper_ends(trace: Trace, side: str) -> list[float]:
+    """How far each point and its error bar reach along `x` or `y`."""
+    errors = trace.get(f"error_{side}", {}).get("array") or [0] * len(trace[side])
+    return [v + error for v, error in zip(trace[side], errors, strict=True) if v is not None]
+
+
 def plain(text: object) -> str:
     """Text that plotly shows as it is, though it knows some HTML."""
     return escape(str(text), quote=False)

@@ -70,7 +70,7 @@ def read_number(cell: Cell, decimal_mark: Callable[[], str | None]) -> Number:
 
 def decimal_mark_of(cells: Iterable[Cell]) -> str | None:
     """The decimal mark that these cells prove to be in use, unless they prove none or both."""
-    proven = set()
+    proven: set[str] = set()
     for cell in cells:
         if isinstance(cell, str) and ("," in cell or "." in cell) and (parts := _parts(cell)):
             marks = _possible_marks(parts[0])

@@ -36,7 +36,7 @@ def settle_elements(columns: Sequence[Column], rows: Sequence[list[Cell]], title
     elements = [column for column in found if _is_element(column)]
     if len(elements) == 1:
         raise elements[0].unclear("is the only element column", "ignore")
-    stated = {column.unit for column in elements if column.unit in _BASES} or {
+    stated: set[str | None] = {column.unit for column in elements if column.unit in _BASES} or {
         unit_named(text) for text in re.findall(r"(?i)\b(?:wt|weight|mass|at)[.\s]*%", title)
     }
     if elements and len(stated) > 1:

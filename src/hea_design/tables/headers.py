@@ -66,7 +66,7 @@ _AMOUNT_WORDS = r"nominal|composition|content|amount|concentration|conc|elements
 # What the tool's own outputs add to an alloy.
 _COMPUTED = re.compile(
     r"(yield|elongation|uts|hardness)_(low|high)_\w+|(phase|goal)_probability"
-    r"|meets_goal|in_domain|nearest|density_g_cm3|cost_usd_kg|solidus_c"
+    r"|meets_goal|misses|warning|in_domain|nearest|density_g_cm3|cost_usd_kg|solidus_c"
 )
 _PROCESS_LIKE = re.compile(
     r"anneal|homogen|roll|forg|quench|heattreat|age?ing|^age|^hip|^ht\d?|solutioni|swag|extru|sinter"
