@@ -113,7 +113,7 @@ def print_table(outcomes: dict[str, list[dict]], pools: list[str]) -> None:
     by_pool = {m: runs.reshape(len(pools), -1).mean(axis=1) for m, runs in needed.items()}
     drawn = np.random.default_rng(0).integers(len(pools), size=(2000, len(pools)))
     print(
-        "| method | mean | median | mean by pool | ours over it | we won, tied, lost | CPU s a run |"
+        "| method | mean | median | mean by pool | ours over it | won, tied, lost | CPU s a run |"
     )
     print("|---|---|---|---|---|---|---|")
     for method, runs in needed.items():

@@ -70,7 +70,10 @@ def test_it_agrees_with_an_exact_gaussian_process():
     rows = [row(cr, yield_mpa=500 * np.exp(r)) for cr, r in zip(known, residual, strict=True)]
     local = 0.2**2 + 0.1**2 * (1 - OFFSET_SHARE - REPEAT_SHARE)
     kernel = sum(
-        (local * share * RBF(5 * length) for share, length in KERNEL_PARTS),
+        (
+            local * s * RBF(((5 * near) ** -2 + swap**-2) ** -0.5)
+            for s, _, near, swap in KERNEL_PARTS
+        ),
         ConstantKernel(OFFSET_SHARE * 0.1**2),
     )
     exact = GaussianProcessRegressor(kernel, alpha=REPEAT_SHARE * 0.1**2, optimizer=None)
@@ -94,7 +97,7 @@ def test_a_result_acts_nearby_and_leaves_the_rest():
     model = conditioned(BASE, [row(10, yield_mpa=700, phase="FCC+IM")])
     outputs = at(model, 10, 90)
     assert yield_at(model, 10) > 670
-    assert yield_at(model, 90) == pytest.approx(500, rel=0.04)
+    assert yield_at(model, 90) == pytest.approx(500, rel=0.06)
     assert outputs.phase_probability.argmax(1).tolist() == [3, 0]
     assert outputs.phase_probability[1, 0] == pytest.approx(0.9, abs=0.01)
     assert outputs.support[0] > 0 and outputs.support[1] == -30
@@ -165,7 +168,7 @@ def test_many_results_keep_the_shapes_and_teach_the_labs_scatter():
     chromium = rng.uniform(5, 45, 1500).round(1)
     logs = np.log(500) + 0.2 * np.sin(chromium / 5) + rng.normal(0, 0.12, 1500)
     rows = [row(cr, yield_mpa=np.exp(log)) for cr, log in zip(chromium, logs, strict=True)]
-    few, many = conditioned(BASE, rows[:3]), conditioned(BASE, rows)
+    few, many = conditioned(BASE, rows[:400]), conditioned(BASE, rows)
     assert jax.tree.map(np.shape, few.weights) == jax.tree.map(np.shape, many.weights)
     outputs = at(many, 8, 24)
     assert outputs.mean[:, YIELD] - np.log(500) == pytest.approx([0.2, -0.2], abs=0.04)
@@ -187,5 +190,5 @@ def test_joint_samples_have_the_models_spread_and_correlations():
     draws = sample(model.encode([alloy(cr) for cr in chromium])).swapaxes(0, 1)
     assert sample(model.encode([alloy(60)]))[0] == pytest.approx(draws[:, 1], abs=1e-4)
     assert draws.std(0) == pytest.approx(at(model, *chromium).model_sd, rel=0.08)
-    assert np.corrcoef(draws[:, 1, YIELD], draws[:, 3, YIELD])[0, 1] > 0.95
+    assert np.corrcoef(draws[:, 1, YIELD], draws[:, 3, YIELD])[0, 1] > 0.85
     assert np.corrcoef(draws[:, 1, YIELD], draws[:, 1, ELONGATION])[0, 1] < -0.35

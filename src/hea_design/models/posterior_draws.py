@@ -5,13 +5,10 @@ import numpy as np
 from hea_design.models.encoding import Inputs
 from hea_design.models.outputs import Outputs
 from hea_design.models.posterior_process import (
-    KERNEL_PARTS,
     Posterior,
     Spread,
     basis,
-    kernel,
     locations,
-    squared_distances,
 )
 
 _WAVES = 384
@@ -23,9 +20,9 @@ class ErrorDraws:
 
     def __init__(self, posterior: Posterior, error_loadings: np.ndarray, count: int, seed: int):
         rng, self._posterior = np.random.default_rng(seed), posterior
-        shares, lengths = np.array(KERNEL_PARTS).T
-        length = lengths[np.searchsorted(shares.cumsum(), (np.arange(_WAVES) + 0.5) / _WAVES)]
-        self._frequencies = rng.standard_normal((len(posterior.origin), _WAVES)) / length
+        part = np.searchsorted(posterior.shares[0].cumsum(), (np.arange(_WAVES) + 0.5) / _WAVES)
+        scales = posterior.scales[part].T
+        self._frequencies = rng.standard_normal(scales.shape) * scales
         loadings = np.asarray(error_loadings, np.float32)[:, None, None]
 
         def normal(size: int) -> np.ndarray:
@@ -42,8 +39,8 @@ class ErrorDraws:
     def at(self, inputs: Inputs, prior: Outputs) -> np.ndarray:
         """The errors (n, count, 4), given the base model's outputs."""
         places = locations(inputs, prior).astype(float) - self._posterior.origin
-        distance2 = squared_distances(places, self._posterior.centres.astype(float))
-        features, spread = kernel(distance2) @ self._posterior.whitening, Spread.of(prior)
+        correlation = self._posterior.kernel.between(places, self._posterior.centres)
+        features, spread = correlation @ self._posterior.whitening, Spread.of(prior)
         unreached = (self._waves(places) - features @ self._centre_waves).astype(np.float32)
         errors = spread.local.T[:, :, None] * (unreached @ self._amplitudes)
         errors += basis(features.astype(np.float32), spread) @ self._weights

@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hea_design.alloys import Origin
 from hea_design.alloys.phase import PHASES
-from hea_design.models.encoding import Inputs
+from hea_design.models.encoding import NO_STEP, ORIGIN_CODES, Inputs
 from hea_design.models.outputs import Outputs, to_latent
 from hea_design.models.posterior_process import (
+    Kernel,
     Posterior,
     Spread,
     basis,
-    kernel,
+    kernel_of,
     locations,
-    squared_distances,
     with_phases_moved,
 )
 from hea_design.tables.dataset import PROPERTIES, Measurement
@@ -22,7 +23,8 @@ from hea_design.tables.dataset import PROPERTIES, Measurement
 CENTRE_COUNTS = (64, 256)  # the only sizes that are ever compiled
 WILD_SD = 2.5  # a result further than this from what all others predict counts for less
 _EXPLAINED = 2e-3  # a row whose error the centres explain but for this share needs no centre
-_REACH = (0.5, 1.25)
+_REACH = (0.7, 2.5)  # of support around a centre, in the kernel's first length
+_VAGUE_SHARE = 0.3  # of the local variance is scatter, on a row whose route is not known
 _PHASE_SD = 2.0
 _ROUNDS = 8
 _OFFSET_DEGREES = 2.0  # Student's t: most labs are near the literature, and a few are far off
@@ -58,29 +60,41 @@ def fit_posterior(
     places = locations(inputs, prior).astype(float)
     origin = places.mean(0)
     places -= origin
-    centres, whitening = _centres(places[has_property | observed.phase.any(1)])
-    distance2 = squared_distances(places, centres)
-    features = kernel(distance2) @ whitening
+    kernel = kernel_of(prior.embedding.shape[1], inputs.fractions.shape[1])
+    centres, whitening = _centres(places[has_property | observed.phase.any(1)], kernel)
+    distances = kernel.distances(places, centres)
+    correlations = kernel.correlations(distances)
+    features = correlations[0] @ whitening
     used = np.count_nonzero(np.diag(whitening))
     reach = np.zeros(len(centres))
     if has_property.any():
-        near = distance2[has_property, :used]
+        near = distances[0, has_property, :used]
         np.maximum.at(reach, near.argmin(1), np.clip(1.1 * near.min(1) ** 0.5, *_REACH))
-    phase_weights = _phase_weights(features, prior, observed.phase)
-    residual = observed.latent - with_phases_moved(prior, features @ phase_weights).mean
-    fitted = _weights(features, Spread.of(prior), residual, observed.is_bound, error_loadings)
-    parts = (origin, centres, whitening, reach, phase_weights, *fitted)
+    among = kernel.correlations(kernel.distances(centres[:used], centres[:used]))[1]
+    whiten = np.linalg.inv(np.linalg.cholesky(among + _EXPLAINED * np.eye(used))).T
+    whiten = np.pad(whiten, (0, len(centres) - used))
+    phase_weights = whiten @ _phase_weights(correlations[1] @ whiten, prior, observed.phase)
+    residual = observed.latent - with_phases_moved(prior, correlations[1] @ phase_weights).mean
+    is_vague = ((inputs.steps != NO_STEP) & ~inputs.known.any(2)).any(1)
+    is_vague |= inputs.origin != ORIGIN_CODES[Origin.CAST]
+    spare = np.maximum(1 - (features**2).sum(1), 0) + _VAGUE_SHARE * is_vague
+    fitted = _weights(
+        features, spare, Spread.of(prior), residual, observed.is_bound, error_loadings
+    )
+    parts = (*kernel, origin, centres, whitening, reach, phase_weights, *fitted)
     return Posterior(*(np.asarray(part, np.float32) for part in parts))
 
 
-def _centres(places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _centres(places: np.ndarray, kernel: Kernel) -> tuple[np.ndarray, np.ndarray]:
     """Pivoted Cholesky: each centre is the row that those before it explain least."""
     factor = np.zeros((CENTRE_COUNTS[-1], len(places)))
     unexplained = np.ones(len(places))
     chosen: list[int] = []
+    scaled = places * kernel.scales[:, None]
     while len(chosen) < len(factor) and unexplained.max(initial=0) > _EXPLAINED:
         row, count = int(unexplained.argmax()), len(chosen)
-        column = kernel(((places - places[row]) ** 2).sum(1)) - factor[:count, row] @ factor[:count]
+        column = kernel.correlations(((scaled - scaled[:, [row]]) ** 2).sum(2))[0]
+        column -= factor[:count, row] @ factor[:count]
         factor[count] = column / unexplained[row] ** 0.5
         unexplained -= factor[count] ** 2
         chosen.append(row)
@@ -104,6 +118,7 @@ def _phase_weights(features: np.ndarray, prior: Outputs, seen: np.ndarray) -> np
 
 def _weights(
     features: np.ndarray,
+    spare: np.ndarray,
     spread: Spread,
     residual: np.ndarray,
     is_bound: np.ndarray,
@@ -113,11 +128,12 @@ def _weights(
 
     Each round predicts every result from all the others. From that it revises what a lower bound
     stands for, how far a wild result is trusted, the repeat scatter and the size of the offset.
+    `spare` is the share of each row's local variance that the weights cannot explain.
     """
     measured = np.isfinite(residual).T  # properties come first from here on
     exact, residual = measured & ~is_bound.T, np.nan_to_num(residual).T
     rows = basis(features, spread) * measured[:, :, None]
-    unreached = spread.local.T**2 * np.maximum(1 - (features**2).sum(1), 0)
+    unreached = spread.local.T**2 * spare
     loadings = np.clip(np.asarray(error_loadings, float), -0.98, 0.98)
     correlation = np.outer(loadings, loadings) + np.diag(1 - loadings**2)
     offset_variance, repeat_scale = np.ones(4), np.ones(4)

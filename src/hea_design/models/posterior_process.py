@@ -4,7 +4,7 @@ On the latent scale, a lab measures
 
     mean(x) + local_sd(x) f(x) + offset_sd(x) b + repeat scatter
 
-where f has unit variance and the covariance `kernel`, and b is one number a property. The three
+where f has unit variance and the covariance of `Kernel`, and b is one number a property. The three
 variances sum to the model's own, `model_sd² + noise_sd²`. Every function here is pure, and takes
 NumPy or JAX arrays.
 """
@@ -16,26 +16,64 @@ import numpy as np
 from hea_design.models.encoding import Array, Inputs
 from hea_design.models.outputs import ELONGATION, Outputs
 
-KERNEL_PARTS = ((0.15, 0.3), (0.55, 1.0), (0.3, 3.0))  # (share of the variance, length)
+# The kernel is a sum of Gaussians, fitted to the errors on held-out papers. For each: its share in
+# properties and in phases, its length in the embedding, and its length in at% exchanged.
+KERNEL_PARTS = np.array(
+    [
+        (0.42, 0.35, 0.5, np.inf),  # like recipes
+        (0.25, 0.05, 0.12, np.inf),  # this very recipe
+        (0.15, 0.10, 3.0, np.inf),  # a whole family
+        (0.18, 0.50, 4.0, 7.0),  # this composition, on any route
+    ]
+)
 # Shares of the variance between labs. The rest is how a lab differs on one kind of alloy.
 REPEAT_SHARE = 0.3
-OFFSET_SHARE = 0.35
+OFFSET_SHARE = 0.6
 _TEST_DISTANCE = 2.0  # between tension and compression
 _TEST_TEMP_SCALE_C = 400.0
 _RAREST_PHASE = 1e-5
 
 
+class Kernel(NamedTuple):
+    """The correlation of the model's errors between `locations`."""
+
+    shares: Array  # (2, parts): for properties, then for phases
+    scales: Array  # (parts, d): 1 over each part's length in each coordinate
+
+    def distances(self, first: Array, second: Array) -> Array:
+        """Squared distances (parts, n, m), each in its part's own lengths."""
+        return squared_distances(first * self.scales[:, None], second * self.scales[:, None])
+
+    def correlations(self, distances: Array) -> Array:
+        """(2, n, m), from `distances`: for properties, then for phases."""
+        xp = distances.__array_namespace__()
+        return xp.tensordot(self.shares, xp.exp(-distances / 2), axes=1)
+
+    def between(self, first: Array, second: Array) -> Array:
+        """The correlation (n, m) of errors in a property."""
+        return self.correlations(self.distances(first, second))[0]
+
+
 class Posterior(NamedTuple):
     """What was learned, on m centres. Unused centres hold zeros."""
 
+    shares: Array  # the kernel is kept, so that a saved model outlives a change of its constants
+    scales: Array
     origin: Array  # (d,): subtracted from locations, so that distances keep their precision
     centres: Array  # (m, d)
     whitening: Array  # (m, m): turns kernel values into features with independent unit weights
-    reach: Array  # (m,): how far around each centre the measurements give support
-    phase_weights: Array  # (m, 6): on the log of each phase's probability
+    reach: Array  # (m,): how far around each centre the rows give support, in the first length
+    phase_weights: (
+        Array  # (m, 6): of each centre's correlation, on the log of each phase's probability
+    )
     weight_mean: Array  # (4, m + 1): the last weight is the lab's offset
     weight_covariance: Array  # (4, m + 1, m + 1)
     repeat_scale: Array  # (4,): this lab's repeat variance over the usual one
+
+    @property
+    def kernel(self) -> Kernel:
+        """The first two fields."""
+        return Kernel(self.shares, self.scales)
 
 
 class Spread(NamedTuple):
@@ -57,22 +95,22 @@ class Spread(NamedTuple):
 
 
 def locations(inputs: Inputs, outputs: Outputs) -> Array:
-    """Where each alloy and test lies, (n, d). Errors are shared over a distance of about 1."""
+    """Where each alloy and test lies, (n, d)."""
     xp = outputs.embedding.__array_namespace__()
     test = [_TEST_DISTANCE * inputs.compression, inputs.test_temp_c / _TEST_TEMP_SCALE_C]
-    return xp.concat([outputs.embedding, xp.stack(test, axis=1)], axis=1)
+    return xp.concat([outputs.embedding, xp.stack(test, axis=1), inputs.fractions], axis=1)
 
 
 def squared_distances(first: Array, second: Array) -> Array:
-    """Between each of `first` (n, d) and each of `second` (m, d)."""
-    lengths = (first**2).sum(1)[:, None] + (second**2).sum(1)
-    return first.__array_namespace__().maximum(lengths - 2 * first @ second.T, 0)
+    """Between each of `first` (..., n, d) and each of `second` (..., m, d)."""
+    lengths = (first**2).sum(-1)[..., None] + (second**2).sum(-1)[..., None, :]
+    return first.__array_namespace__().maximum(lengths - 2 * first @ second.mT, 0)
 
 
-def kernel(squared_distance: Array) -> Array:
-    """The correlation of the model's errors: Gaussians of a short, a middle and a wide length."""
-    exp = squared_distance.__array_namespace__().exp
-    return sum(share * exp(-squared_distance / (2 * length**2)) for share, length in KERNEL_PARTS)
+def kernel_of(embedding_size: int, elements: int) -> Kernel:
+    """The kernel over `locations` of these sizes."""
+    lengths = KERNEL_PARTS[:, 2:] * (1, 2**0.5 / 100)
+    return Kernel(KERNEL_PARTS[:, :2].T, np.repeat(1 / lengths, [embedding_size + 2, elements], 1))
 
 
 def basis(features: Array, spread: Spread) -> Array:
@@ -99,15 +137,17 @@ def with_phases_moved(outputs: Outputs, log_odds: Array) -> Outputs:
 def corrected(posterior: Posterior, inputs: Inputs, prior: Outputs) -> Outputs:
     """The base model's outputs, given what the lab has measured."""
     xp = prior.mean.__array_namespace__()
-    distance2 = squared_distances(locations(inputs, prior) - posterior.origin, posterior.centres)
-    features = kernel(distance2) @ posterior.whitening
+    places = locations(inputs, prior) - posterior.origin
+    distances = posterior.kernel.distances(places, posterior.centres)
+    correlations = posterior.kernel.correlations(distances)
+    features = correlations[0] @ posterior.whitening
     spread = Spread.of(prior)
     rows = basis(features, spread)
     unreached = spread.local**2 * xp.maximum(1 - (features**2).sum(1, keepdims=True), 0)
     variance = unreached + ((rows @ posterior.weight_covariance) * rows).sum(2).T + 1e-10
     left = xp.minimum(variance / (spread.local**2 + spread.offset**2), 1) ** 0.5
-    nearness = 1 - (distance2 / xp.maximum(posterior.reach, 0.01) ** 2) ** 2
-    outputs = with_phases_moved(prior, features @ posterior.phase_weights)
+    nearness = 1 - (distances[0] / xp.maximum(posterior.reach, 0.01) ** 2) ** 2
+    outputs = with_phases_moved(prior, correlations[1] @ posterior.phase_weights)
     return outputs._replace(
         mean=outputs.mean + (rows * posterior.weight_mean[:, None]).sum(2).T,
         model_sd=variance**0.5,
@@ -121,10 +161,10 @@ def corrected(posterior: Posterior, inputs: Inputs, prior: Outputs) -> Outputs:
 def joint_covariance(posterior: Posterior, inputs: Inputs, prior: Outputs) -> Array:
     """Covariance (4, n, n) of each property between alloys. Its diagonal is the new `model_sd²`."""
     places = locations(inputs, prior).astype(float) - posterior.origin
-    features = kernel(squared_distances(places, posterior.centres)) @ posterior.whitening
+    features = posterior.kernel.between(places, posterior.centres) @ posterior.whitening
     spread = Spread.of(prior)
     rows = basis(features, spread)
-    unreached = kernel(squared_distances(places, places)) - features @ features.T
+    unreached = posterior.kernel.between(places, places) - features @ features.T
     local = spread.local.T.astype(float)
     reached = rows @ posterior.weight_covariance @ rows.mT
     return local[:, :, None] * unreached * local[:, None, :] + reached

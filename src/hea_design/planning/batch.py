@@ -52,7 +52,7 @@ def choose_batch(
         return Batch([], np.zeros(1), np.zeros(1))
     appraiser = Appraiser(situation, pool, own, seed)
     offers, front, seen = appraiser.offers(pool), appraiser.front, set(pool)
-    round = _Round(situation, count, own, offers.points[:0])
+    round = _Round(situation, count, own, offers)
     while len(round.picks) < count and len(offers.alloys):
         gains = offers.prospects.gains(front)
         if new := [alloy for alloy in round.reshaped(offers, gains) if alloy not in seen]:
@@ -64,7 +64,7 @@ def choose_batch(
         extends = (offers.reach[row] > front).any(axis=1).mean() * offers.chance[row]
         shown = (getattr(offers, name)[row].item() for name in Pick._fields[1:-2])
         pick = Pick._make([offers.alloys[row], *shown, float(gains[row]), float(extends)])
-        round.add(pick, offers.points[row])
+        round.add(pick, offers, row)
         front = offers.prospects.joined_to(front, [row])
         best = np.sort(np.argsort(-gains, kind="stable")[:MOST_OFFERS])
         offers = offers.take(best[nearest_distance(offers.points[best], round.points) >= REPEAT])
@@ -74,16 +74,17 @@ def choose_batch(
 class _Round:
     """The picks so far, and the rules that they set for the next."""
 
-    def __init__(self, situation: Situation, count: int, own: bool, points: np.ndarray) -> None:
+    def __init__(self, situation: Situation, count: int, own: bool, offers: Offers) -> None:
         self._situation, self._count, self._own = situation, count, own
         self._most_runs = situation.settings.lab.furnace_runs
         self._booked: set[Run] = set()
         self.picks: list[Pick] = []
-        self.points = points
+        self.points, self._outcomes = offers.points[:0], offers.outcomes[:0]
 
-    def add(self, pick: Pick, point: np.ndarray) -> None:
+    def add(self, pick: Pick, offers: Offers, row: int) -> None:
         self.picks.append(pick)
-        self.points = np.vstack([self.points, point])
+        self.points = np.vstack([self.points, offers.points[row]])
+        self._outcomes = np.vstack([self._outcomes, offers.outcomes[row]])
         self._booked.update(runs_of(pick.alloy.route).values())
 
     def best(self, offers: Offers, gains: np.ndarray) -> int | None:
@@ -113,6 +114,7 @@ class _Round:
     def _ranks(self, offers: Offers) -> np.ndarray:
         """An offer is considered only when none of a lower rank is left."""
         apart = np.minimum(offers.apart, nearest_distance(offers.points, self.points))
+        unlike = np.minimum(offers.unlike, nearest_distance(offers.outcomes, self._outcomes))
         # The first pick is one that is predicted to meet the goal; with a confidence, all are.
         must_meet = not self.picks or self._situation.settings.goal.confidence is not None
         explored = sum(pick.outside for pick in self.picks) + 1 > max(
@@ -121,7 +123,7 @@ class _Round:
         faults = [  # the least first; a user's own list may be finely spaced, and lie anywhere
             offers.outside & (explored and not self._own),
             ~offers.meets_goal & must_meet,
-            (apart < 1) & (not self._own),
+            (np.minimum(apart, unlike) < 1) & (not self._own),
             (apart < 0.5) & (not self._own),
             (offers.hazard != "") | (offers.survival < _LIKELY_TO_FAIL),
         ]

@@ -4,7 +4,7 @@ import numpy as np
 
 from hea_design.models.element_table import ElementTable
 from hea_design.models.encoding import Array, Inputs
-from hea_design.models.outputs import library_of
+from hea_design.models.outputs import ELONGATION, YIELD, Outputs, library_of
 from hea_design.models.posterior_process import squared_distances
 from hea_design.models.route_summary import route_summary
 
@@ -12,6 +12,7 @@ from hea_design.models.route_summary import route_summary
 # when the anneal differs by about 90 °C or the rolling by 12 %.
 _SWAP_AT_PCT = 4.0
 _ROUTE_CHANGE = 0.25
+_OUTCOME_CHANGE = (0.25, 1.0)  # in log yield and root elongation
 _FAILURE_RADIUS = 1.6
 _ROUTE_BLAME = 0.3  # a melt that cracked is likely to crack on another route too
 _DOUBT = 0.08
@@ -20,8 +21,18 @@ _DOUBT = 0.08
 def recipe_points(table: ElementTable, inputs: Inputs) -> Array:
     """Coordinates (n, d) of composition and route."""
     route = route_summary(inputs, inputs.fractions @ table.melting_k) / _ROUTE_CHANGE
-    composition = inputs.fractions * 100 / (_SWAP_AT_PCT * 2**0.5)
+    composition = _composition_points(inputs)
     return library_of(route, composition).concatenate([composition, route], axis=1)
+
+
+def outcome_points(inputs: Inputs, outputs: Outputs) -> np.ndarray:
+    """Coordinates in which one composition on two routes is one point, if both do the same."""
+    outcome = outputs.mean[:, [YIELD, ELONGATION]] / _OUTCOME_CHANGE
+    return np.hstack([_composition_points(inputs), outcome], dtype=float)
+
+
+def _composition_points(inputs: Inputs) -> Array:
+    return inputs.fractions * 100 / (_SWAP_AT_PCT * 2**0.5)
 
 
 def nearest_distance(points: np.ndarray, others: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 from hea_design.alloys import Alloy
 from hea_design.design.checks import check
 from hea_design.design.scoring import GOAL_LIMITS, MARGINS, Guards
-from hea_design.planning.neighbours import nearest_distance, recipe_points
+from hea_design.planning.neighbours import nearest_distance, outcome_points, recipe_points
 from hea_design.planning.prospects import CHUNK, Forecaster, Prospects
 from hea_design.planning.situation import Situation
 
@@ -24,7 +24,9 @@ class Offers(NamedTuple):
 
     alloys: np.ndarray  # of `Alloy`
     points: np.ndarray  # `recipe_points`
+    outcomes: np.ndarray  # `outcome_points`
     apart: np.ndarray  # from the nearest experiment
+    unlike: np.ndarray  # the same, among `outcome_points`
     probability: np.ndarray  # that a melt meets the goal
     meets_goal: np.ndarray  # by its predictions
     outside: np.ndarray  # of what the data support
@@ -58,7 +60,13 @@ class Appraiser:
         self._situation, self._own = situation, own
         model, settings = situation.model, situation.settings
         self._forecaster = Forecaster(model, settings, situation.predict(sample[:CHUNK]), seed)
-        self.front = self._forecaster.front_of(*situation.contenders())
+        made, records = situation.experiments()
+        self.front = self._forecaster.front_of(made, records)
+        self._outcomes = (
+            outcome_points(made.inputs, made.outputs)
+            if made
+            else np.zeros((0, len(model.elements) + 2))
+        )
 
     def offers(self, alloys: Sequence[Alloy]) -> Offers:
         """Those of the alloys that may be suggested; of very many, the most promising."""
@@ -77,10 +85,13 @@ class Appraiser:
         holds = dict(zip(MARGINS, scores.margins.T >= 0, strict=True))
         points = recipe_points(model.table, predictions.inputs).astype(float)
         apart, survival = nearest_distance(points, situation.tried), situation.survival(points)
+        outcomes = outcome_points(predictions.inputs, predictions.outputs)
         offers = Offers(
             np.array(alloys, object),
             points,
+            outcomes,
             apart,
+            nearest_distance(outcomes, self._outcomes),
             scores.probability.clip(0, 1) * survival,
             np.all([holds[name] for name in GOAL_LIMITS], axis=0),
             predictions.outputs.support < 0,

@@ -7,7 +7,7 @@ import numpy as np
 
 from hea_design.alloys.phase import PHASES
 from hea_design.design.goal import QUANTITIES
-from hea_design.models.outputs import YIELD, from_latent
+from hea_design.models.outputs import from_latent
 from hea_design.models.posterior import error_sampler
 from hea_design.models.predictions import Predictions
 from hea_design.models.surrogate import Surrogate
@@ -17,6 +17,8 @@ from hea_design.planning.standing import measured_values
 from hea_design.tables.tabular import Record
 
 CHUNK = 1024  # alloys whose draws are held at once
+_WAVES = 64
+_LUCK_LENGTH = 0.15  # in atomic fractions: about 10 at% exchanged
 
 
 class Prospects(NamedTuple):
@@ -46,6 +48,10 @@ class Forecaster:
         self._allowed = np.array([phase in (settings.goal.phase or PHASES) for phase in PHASES])
         best = merits(self._quantities(sample, sample.high[:, None]), settings).max(axis=(0, 1))
         self._rays = Rays(np.where(best > 0, best, 1), seed)
+        # Like compositions share their luck with the phase, by random Fourier features.
+        rng = np.random.default_rng([seed, 1])
+        self._frequencies = rng.standard_normal((len(model.elements), _WAVES)) / _LUCK_LENGTH
+        self._amplitudes = rng.standard_normal((2 * _WAVES, DRAWS))
 
     def prospects(
         self,
@@ -75,8 +81,8 @@ class Forecaster:
         for quantity, limit in goal.limits.items():
             passes &= quantity.sign * (values[..., QUANTITIES.index(quantity)] - limit) >= 0
         chance = chance * survival
-        # Like alloys share their luck with the phase: it is read from another draw's error.
-        luck = np.roll(errors[..., YIELD], 1, axis=1).argsort(axis=1).argsort(axis=1)
+        angles = predictions.inputs.fractions @ self._frequencies
+        luck = (np.hstack([np.cos(angles), np.sin(angles)]) @ self._amplitudes).argsort().argsort()
         return Prospects(
             self._rays.reach(merits(values, self._settings) * passes[..., None]),
             chance,
@@ -86,10 +92,12 @@ class Forecaster:
     def front_of(self, predictions: Predictions | None, known: list[Record]) -> np.ndarray:
         """The front (DRAWS, directions) of these experiments, pending ones included."""
         front = self._rays.reach(np.zeros((1, 1, len(self._settings.goal.objectives))))[0]
-        for start in range(0, len(known), CHUNK):
+        rows = [row for row, record in enumerate(known) if record["meets_goal"] is not False]
+        for start in range(0, len(rows), CHUNK):
             assert predictions is not None
-            chunk = slice(start, start + CHUNK)
-            front = self.prospects(predictions[chunk], known=known[chunk]).joined_to(front)
+            chunk = rows[start : start + CHUNK]
+            made = self.prospects(predictions.take(chunk), known=[known[row] for row in chunk])
+            front = made.joined_to(front)
         return front
 
     @staticmethod

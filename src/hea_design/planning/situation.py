@@ -12,7 +12,7 @@ from hea_design.models.encoding import encode
 from hea_design.models.posterior import conditioned
 from hea_design.models.predictions import Predictions
 from hea_design.models.surrogate import Surrogate
-from hea_design.planning.experiment import COMPLETE, FAILED, PARTIAL, PENDING
+from hea_design.planning.experiment import COMPLETE, FAILED, LOST, PARTIAL, PENDING
 from hea_design.planning.ledger import Ledger
 from hea_design.planning.neighbours import failure_risk, recipe_points
 from hea_design.planning.settings import Settings
@@ -67,12 +67,12 @@ class Situation:
         """Predictions under the goal's test."""
         return Predictions.of(self.model, list(alloys), self.settings.goal.condition)
 
-    def contenders(self) -> tuple[Predictions | None, list[Record]]:
-        """The experiments that are on the front or may yet be, and their predictions."""
+    def experiments(self) -> tuple[Predictions | None, list[Record]]:
+        """The experiments that were made or will be: their predictions, and their records."""
         kept = [
             (each.made(), record)
             for each, record in zip(self.ledger, self.records, strict=True)
-            if record["meets_goal"] is not False and not self.refusal(each.made())
+            if record["status"] not in (FAILED, LOST) and not self.refusal(each.made())
         ]
         return self.predict(a for a, _ in kept) if kept else None, [record for _, record in kept]
 
