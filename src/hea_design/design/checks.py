@@ -35,8 +35,18 @@ def check(
     guards: Guards | None = None,
 ) -> Checked:
     """Predict any alloys, and hold them against the goal, the guards and the space's own limits."""
+    return held_against(Predictions.of(model, list(alloys), goal.condition), goal, space, guards)
+
+
+def held_against(
+    predictions: Predictions,
+    goal: Goal,
+    space: DesignSpace | None = None,
+    guards: Guards | None = None,
+) -> Checked:
+    """`check`, for alloys that have been predicted under the goal's test."""
+    model, alloys = predictions.model, predictions.alloys
     target = Target.of(goal, model, guards)
-    predictions = Predictions.of(model, list(alloys), goal.condition)
     fractions, outputs = predictions.inputs.fractions, predictions.outputs
     scores = Scores(*map(np.asarray, score(model.weights, predictions.inputs, outputs, target)))
     figures = np.column_stack(
