@@ -17,7 +17,7 @@ _MODULES = {
     "PredictedRows": "alloys_page",
     "SearchResult": "alloys_page",
     "Suggestions": "alloys_page",
-    "Tuning": "tune_page",
+    "TuneResult": "tune_page",
     "Explanation": "explain_page",
     "Evaluation": "evaluate_page",
     "Status": "campaign_page",

@@ -7,7 +7,7 @@ from typing import Any
 from hea_design.alloys import Condition
 from hea_design.reporting import front_chart as front
 from hea_design.reporting import recipes, style
-from hea_design.reporting.markup import charts, document, joined, section, summary, tag
+from hea_design.reporting.markup import charts, document, joined, section
 from hea_design.reporting.recipes import Labelled
 from hea_design.reporting.sheets import printed_sheets
 from hea_design.reporting.style import Chart
@@ -31,15 +31,11 @@ def page(result: Any) -> str:
     own = [name for name in names[: names.index("formula")] if name != "id"]
     sheets = getattr(result, "sheets", None)
     title = f"Round {result.round}" if sheets else "Recipes" if status else "Predictions"
-    assumed = getattr(result, "assumptions", ())
     blocks = [
-        summary(
-            goal and tag("b", f"Goal: {goal}."),
-            *(note for note in getattr(result, "notes", ()) if note not in assumed),
+        recipes.goal_summary(
+            result,
             status == "unmet" and "These are the nearest misses.",
-            *(tag("small", text) for text in assumed),
             len(every) > MAX_ROWS and f"This page has the first {MAX_ROWS:,} rows; a .csv has all.",
-            is_warning=status == "unmet",
         ),
         section(
             "Strength and ductility",

@@ -1,6 +1,7 @@
 """One property against another: recipes over the measured alloys, with the goal drawn in."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, product
 
 from hea_design.alloys import Condition
 from hea_design.design.goal import Goal
@@ -40,7 +41,11 @@ def front_chart(
         titles = [title.replace("Elongation", "Compressive strain") for title in titles]
     spots = [(record[axes[0]], record[axes[1]]) for _, record in labels]
     return style.chart_of(
-        [_goal_region([limits.get(name) for name in axes], ranges), *behind, *traces],
+        [
+            _goal_region([limits.get(name) for name in axes], ranges),
+            *_giving_way(behind, traces, ranges),
+            *traces,
+        ],
         style.axis(titles[0], range=ranges[0]),
         style.axis(titles[1], range=ranges[1]),
         height=540,
@@ -137,6 +142,32 @@ def background(
             symbol="diamond",
         ),
     ]
+
+
+def _giving_way(
+    behind: Sequence[Trace | None], ahead: Sequence[Trace | None], ranges: list[list[float]]
+) -> Iterator[Trace]:
+    """Plotly hovers the smaller of two markers, so points that are under a recipe get no hover."""
+
+    def cells(trace: Trace) -> list[tuple[int, int]]:
+        spots = zip(trace["x"], trace["y"], strict=True)
+        return [(int(100 * x / ranges[0][1]), int(60 * y / ranges[1][1])) for x, y in spots]
+
+    taken = {
+        (x + right, y + up)
+        for trace in filter(None, ahead)
+        for x, y in cells(trace)
+        for right, up in product((-1, 0, 1), repeat=2)
+    }
+    for trace in filter(None, behind):
+        are_under = [cell in taken for cell in cells(trace)]
+        for is_first, is_under in zip((True, False), sorted(set(are_under)), strict=False):
+            chosen = [each == is_under for each in are_under]
+            part: Trace = {
+                name: list(compress(trace[name], chosen)) for name in ("x", "y", "hovertext")
+            }
+            part |= {"hoverinfo": "skip"} if is_under else {}
+            yield trace | part | {"legendgroup": trace["name"], "showlegend": is_first}
 
 
 def _goal_region(limits: list[tuple[float, int] | None], ranges: list[list[float]]) -> Trace | None:

@@ -58,8 +58,8 @@ def tag(name: str, *children: Any, **attributes: Any) -> Markup:
 
 
 def joined(blocks: Iterable[Any]) -> Markup:
-    """The blocks one after another, without those that are None."""
-    return Markup("").join(block for block in blocks if block is not None)
+    """The blocks one after another, without those that are None, False or empty."""
+    return Markup("").join(block for block in blocks if block)
 
 
 def section(heading: str, caption: str, *blocks: Any, kind: str | None = None) -> Markup | None:

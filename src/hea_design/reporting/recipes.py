@@ -8,58 +8,42 @@ from markupsafe import Markup
 
 from hea_design.alloys.weighing import weigh
 from hea_design.reporting import style
-from hea_design.reporting.markup import Sorted, joined, source_link, table, tag
+from hea_design.reporting.markup import Sorted, joined, source_link, summary, table, tag
 from hea_design.reporting.style import Chart
 from hea_design.tables import phrases
 from hea_design.tables.tabular import Record
 
 BUTTON_G = 30
-# Paul Tol's light palette. Elements past these are told apart by hatching, and all by their labels.
-_FILLS = ("#77aadd", "#ee8866", "#eedd88", "#44bb99", "#ffaabb", "#99ddff", "#bbcc33", "#dddddd")
 
 Labelled = Sequence[tuple[str, Record]]
+
+
+def goal_summary(result: Any, *more: Any) -> Markup | None:
+    """The goal and what came of it, and under that in small print what was assumed."""
+    goal, assumed = getattr(result, "goal", None), getattr(result, "assumptions", ())
+    stated = next((text for text in assumed if text.startswith("Goal")), goal and f"Goal: {goal}.")
+    return summary(
+        stated and tag("b", stated),
+        *(note for note in getattr(result, "notes", ()) if note not in assumed),
+        *more,
+        *(tag("small", text) for text in assumed if text != stated),
+        is_warning=getattr(result, "status", None) == "unmet",
+    )
 
 
 def composition_bars(labelled: Labelled) -> Chart:
     """One bar an alloy, divided among its elements."""
     symbols = sorted({symbol for _, record in labelled for symbol in record["composition"]})
-    traces = []
+    bars = []
     for index, symbol in enumerate(symbols):
         at_pct = [record["composition"].get(symbol, 0) for _, record in labelled]
-        hatching = {"shape": ["", "/", "."][index // len(_FILLS) % 3], "fgcolor": "white"}
-        traces.append(
-            {
-                "type": "bar",
-                "orientation": "h",
-                "name": symbol,
-                "x": at_pct,
-                "text": [f"{symbol} {v:.3g}" if v >= 6 else symbol * (v > 0) for v in at_pct],
-                "textposition": "inside",
-                "insidetextanchor": "middle",
-                "textangle": 0,
-                "textfont": {"color": style.INK},
-                "hovertemplate": f"{symbol} %{{x:.4~g}} at%<extra></extra>",
-                "marker": {
-                    "color": _FILLS[index % len(_FILLS)],
-                    "pattern": hatching | {"fillmode": "overlay"},
-                    "line": {"color": "white", "width": 1},
-                },
-            }
-        )
-    names = {
-        "tickvals": list(range(len(labelled))),
-        "ticktext": [style.plain(n) for n, _ in labelled],
-    }
-    chart = style.chart_of(
-        traces,
-        style.axis("Composition (at%)", range=[0, 100]),
-        style.axis("", autorange="reversed", showgrid=False, **names),
-        height=130 + 30 * len(labelled),
-        barmode="stack",
-        uniformtext={"mode": "hide", "minsize": 11},
-    )
-    chart["layout"]["legend"]["traceorder"] = "normal"
-    return chart
+        labels = [
+            f"{symbol} {value:.3g}" if value >= 6 else symbol * (value > 0) for value in at_pct
+        ]
+        hover = {"hovertemplate": f"{symbol} %{{x:.4~g}} at%<extra></extra>"}
+        bars.append(style.stacked_bar(at_pct, symbol, labels, index) | hover)
+    names = [label for label, _ in labelled]
+    return style.stacked_chart(bars, names, style.axis("Composition (at%)", range=[0, 100]))
 
 
 def recipe_table(labelled: Labelled, own: Sequence[str] = ()) -> Markup | None:
@@ -136,7 +120,7 @@ def recipe_card(label: str, record: Record) -> Markup:
     }
     return tag(
         "article",
-        tag("h3", f"{label}\u2003{record['formula']}"),
+        tag("h3", f"{label}\u2003{record['formula']}".strip()),
         facts_list(facts),
         measured_table(record["nearest"], "Nearest measured alloys"),
     )

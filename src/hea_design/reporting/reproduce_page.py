@@ -175,7 +175,7 @@ def _shares(data: Record) -> Chart:
         }
         marker = {
             "color": color,
-            "pattern": {"shape": hatching, "fillmode": "overlay", "fgcolor": "white"},
+            "pattern": style.hatching(hatching),
         }
         traces.append({"type": "bar", "name": f"Published as {word}", "marker": marker} | bars)
     elements = style.names_axis(categoryorder="array", categoryarray=data["elements"])

@@ -16,6 +16,8 @@ Trace = dict[str, Any]
 BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, YELLOW = PALETTE = (
     "#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#f0e442",
 )  # fmt: skip
+# Paul Tol's light palette, for areas that carry labels
+_FILLS = ("#77aadd", "#ee8866", "#eedd88", "#44bb99", "#ffaabb", "#99ddff", "#bbcc33", "#dddddd")
 INK, GREY, LIGHT_GREY = "#1c2530", "#7d8793", "#c5cbd2"
 SYMBOLS = (
     "circle",
@@ -27,6 +29,7 @@ SYMBOLS = (
     "hexagon",
     "cross",
 )
+_WRAPPER = textwrap.TextWrapper(60, break_long_words=False, break_on_hyphens=False)
 TITLES = {
     q.column: f"{'UTS' if q.name == 'uts' else q.name.capitalize()} ({q.unit})" for q in QUANTITIES
 } | {"yield_mpa": "Yield strength (MPa)"}
@@ -137,10 +140,50 @@ def plain(text: object) -> str:
 
 def hover_text(heading: object, *lines: object) -> str:
     """A bold heading, and lines under it."""
-    wrapped = (part for line in lines if line for part in textwrap.wrap(str(line), 60))
+    wrapped = (part for line in lines if line for part in _WRAPPER.wrap(str(line)))
     return "<br>".join([f"<b>{plain(heading)}</b>", *map(plain, wrapped)])
 
 
 def color_bar(title: str) -> dict[str, Any]:
     """The key of a colour scale."""
     return {"title": {"text": title, "side": "right"}, "thickness": 14, "exponentformat": "none"}
+
+
+def hatching(shape: str) -> dict[str, Any]:
+    """A white pattern over a bar's colour."""
+    return {"shape": shape, "fillmode": "overlay", "fgcolor": "white"}
+
+
+def stacked_bar(values: Sequence[float], name: str, labels: Sequence[str], index: int) -> Trace:
+    """One part of each bar of `stacked_chart`. Parts past the eighth are told apart by hatching."""
+    lap, place = divmod(index, len(_FILLS))
+    marker = {"color": _FILLS[place], "pattern": hatching(["", "/", "."][lap % 3])}
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "name": name,
+        "x": list(values),
+        "text": list(labels),
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textangle": 0,
+        "textfont": {"color": INK},
+        "marker": marker | {"line": {"color": "white", "width": 1}},
+    }
+
+
+def stacked_chart(
+    bars: Sequence[Trace], names: Sequence[str], x: dict[str, Any], row_px: int = 30
+) -> Chart:
+    """One bar a name. A label that does not fit in its part is left out."""
+    ticks = {"tickvals": list(range(len(names))), "ticktext": list(map(plain, names))}
+    chart = chart_of(
+        bars,
+        x,
+        axis("", autorange="reversed", showgrid=False, **ticks),
+        height=130 + row_px * len(names),
+        barmode="relative",
+        uniformtext={"mode": "hide", "minsize": 11},
+    )
+    chart["layout"]["legend"]["traceorder"] = "normal"
+    return chart
