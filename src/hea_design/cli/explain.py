@@ -108,4 +108,4 @@ def _label(record: Record) -> str:
 
 
 def _short(value: float, sign: str = "") -> str:
-    return f"{value:{sign}.{0 if abs(value) >= 9.95 else 1}f}"
+    return f"{value:{sign}z.{0 if abs(value) >= 9.95 else 1}f}"

@@ -11,7 +11,7 @@ from hea_design.cli.alloy_table import WIDTH, alloy_table
 from hea_design.cli.design_options import goal_options, space_options, with_options
 from hea_design.cli.output import Output, note
 from hea_design.cli.search import UNMET, Extrapolate
-from hea_design.design.goal import Goal
+from hea_design.design.goal import QUANTITIES, Goal
 from hea_design.design.space import DesignSpace
 from hea_design.design.tuning_scope import Scope
 from hea_design.tables.phrases import figure, per_cent
@@ -96,7 +96,11 @@ def _text(result: "TuneResult") -> str:
     lines = textwrap.wrap(result.verdict, WIDTH, break_on_hyphens=False)
     if best["change_size"] == 0:
         return "\n".join([*lines, "", alloy_table([start | {"id": "start"}])])
-    gain = f"{best['gain_pct']:+.0f}% in {' and '.join(result.objectives)}"
+    gain = ", ".join(
+        f"{q.name} {start[q.column]:g} to {best[q.column]:g} {q.unit}"
+        for q in QUANTITIES
+        if q.name in result.objectives
+    )
     chance = f"; the chance of a real gain is {per_cent(best['gain_probability'])}"
     lines += ["", *_wrapped("Change: ", best["change"])]
     lines += _wrapped("Effect: ", gain + chance * (best["gain_pct"] > 0))

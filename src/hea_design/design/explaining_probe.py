@@ -51,7 +51,7 @@ def nudges(model: Surrogate, alloy: Alloy, replace: str | None) -> list[Nudge]:
     found = []
     for symbol, own in zip(model.elements, np.eye(len(at_pct)), strict=True):
         if (others := giving * (1 - own)).any():
-            label = {"input": symbol, "kind": "element", "value": round(own @ at_pct, 4)}
+            label = {"input": symbol, "kind": "element", "value": round(float(own @ at_pct), 4)}
             found.append(Nudge(label | {"per": "1 at%"}, (own - others / others.sum()) / 100))
     for slot, step in enumerate(alloy.route):
         for index, name in enumerate(SETTINGS):

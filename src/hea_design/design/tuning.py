@@ -17,7 +17,6 @@ from hea_design.design.tuning_scope import Scope
 from hea_design.design.tuning_trials import Trials
 from hea_design.design.tuning_words import change_in_words
 from hea_design.errors import InputError, checked_number
-from hea_design.models.encoding import encode
 from hea_design.models.surrogate import Surrogate
 
 _WIDENING = 4  # of the default neighbourhood, where nothing in it is within the limits
@@ -54,17 +53,22 @@ def tune(
     model = model if isinstance(model, Surrogate) else Surrogate.load(model)
     model.encode([alloy], goal.condition)
     for symbol in scope.neighbourhood().amounts.symbols:
-        encode([Alloy({symbol: 1})], model.elements, goal.condition)  # refuses one that it lacks
+        if symbol not in model.elements:
+            raise InputError(
+                f"this model has no {symbol}: choose from {', '.join(model.elements)}, or add it "
+                "with `hea-design train`"
+            )
     objectives = goal.objectives if goal.has_objectives else QUANTITIES[:1]
 
     for widening in (1, _WIDENING) if scope.has_defaults else (1,):
         trials = Trials(model, goal, objectives, scope.neighbourhood(widening), guards)
+        trials.begin(from_start=not space.refusal(alloy), trust_start=widening == 1)
         picks = explore(trials, np.random.default_rng(seed), raise_objectives=widening == 1)
         if trials.violation[picks.result] == 0:
             break
 
     near, path = trials.near, path_to(trials, picks)
-    offered = [i for i in (picks.nearest, *picks.by_size) if trials.size[i] > 0]
+    offered = [i for i in (picks.nearest, *picks.by_size) if trials.size[i]]
     offered = list(dict.fromkeys([picks.result, *offered]))
     indices = [*offered, *(index for index in path if trials.size[index] > 0)]
     alloys = [alloy, *(near.alloy(trials.points[i]) if trials.size[i] else alloy for i in indices)]

@@ -56,8 +56,9 @@ def _around(trials: Trials, point: np.ndarray, rng: np.random.Generator) -> np.n
     moves = trials.near.moves_from(point)
     if len(moves) == 0:
         return point[None]
-    pairs = trials.near.rounded(point + rng.choice(moves, (BATCH, 2)).sum(axis=1))
-    return np.vstack([point + moves, pairs[trials.near.holds(pairs)]])
+    pairs = rng.choice(moves, (BATCH, 2)).sum(axis=1)
+    rounded = trials.near.rounded(point + np.vstack([moves, pairs]))
+    return rounded[trials.near.holds(rounded)]
 
 
 def _picks(trials: Trials, raise_objectives: bool) -> Picks:

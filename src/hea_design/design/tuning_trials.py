@@ -24,11 +24,7 @@ from hea_design.models.surrogate import Surrogate
 
 
 class Trials:
-    """Every rounded point that was tried, with its gain, its size and how far it breaks the limits.
-
-    Support is asked for as a search asks for it, but no more of it than the start has: the user
-    makes that alloy, whatever the data hold.
-    """
+    """Every rounded point that was tried: its gain, its size and how far it breaks the limits."""
 
     def __init__(
         self,
@@ -54,19 +50,27 @@ class Trials:
             np.zeros((BATCH, len(self._free)), np.float32),
             np.zeros((BATCH, len(MARGINS) + len(aims)), np.float32),
         )
-
-        _, outputs, scores = self.evaluate(near.origin[None])
-        self.aim = self.aim._replace(reference=objective_values(scores, outputs)[0])
-        if guards.min_support is not None:
-            least = min(guards.min_support, float(outputs.support[0]) - 1e-3)
-            self.guards = replace(guards, min_support=least)
-            self.target = Target.of(goal, model, self.guards)
         self.points = np.zeros((0, len(self._columns)))
         self.gain, self.violation, self.size = np.zeros((3, 0))
         self._tried: set[bytes] = set()
+
+    def begin(self, from_start: bool, trust_start: bool) -> None:
+        """Measure the start, and try it, if `from_start`, and the anchor.
+
+        With `trust_start`, no more support is asked for than the start has: the user makes that
+        alloy, whatever the data hold.
+        """
+        near = self.near
+        _, outputs, scores = self.evaluate(near.origin[None])
+        self.aim = self.aim._replace(reference=objective_values(scores, outputs)[0])
+        if trust_start and self.guards.min_support is not None:
+            least = min(self.guards.min_support, float(outputs.support[0]) - 1e-3)
+            self.guards = replace(self.guards, min_support=least)
+            self.target = self.target._replace(min_support=np.asarray(least, np.float32))
+        self.try_out(near.origin[None] if from_start else near.anchor[None])
+        if from_start and self.violation[0] == 0 and np.count_nonzero(self.aim.shares) > 1:
+            self.aim = self.aim._replace(kept=np.sign(self.aim.shares))
         self.try_out(near.anchor[None])
-        if len(objectives) > 1 and self.size[0] == self.violation[0] == 0:
-            self.aim = self.aim._replace(kept=aims)
 
     def step(self, points: np.ndarray, last: Climbers) -> tuple[Outputs, Scores, Climbers]:
         """Run one whole batch."""

@@ -29,6 +29,8 @@ from hea_design.tables.dataset import Dataset
 from hea_design.tables.paper_table import PAPER_DOI, corrected_table
 
 MEMBERS = 16  # kept of twice as many, by training error: three ReLU nodes often die
+# So few rows are all far apart, which would let support reach where the networks only guess.
+_FARTHEST_EDGE = {"composition": 2.0, "route": 3.0}  # in the widths of `support`'s mixtures
 _NOISE_SD = (0.09, 0.5)  # about the scatter between labs, in log MPa and root per cent
 
 
@@ -99,11 +101,14 @@ def _ensemble(rng: np.random.Generator, task: Task, steps: int) -> tuple[Weights
 
 
 def _support_by_test(table: ElementTable, inputs: Inputs, rows: Dataset) -> Weights:
-    indices = {t: [i for i, row in enumerate(rows) if row.condition.test == t] for t in TESTS}
-    return {
-        test: fit_support(table, inputs.take(index), [rows[i].source for i in index])
-        for test, index in indices.items()
-    }
+    support = {}
+    for test in TESTS:
+        index = [i for i, row in enumerate(rows) if row.condition.test == test]
+        support[test] = fit_support(table, inputs.take(index), [rows[i].source for i in index])
+        for name, mixture in support[test].items():
+            mixture["edge"] = min(mixture["edge"], _FARTHEST_EDGE[name])
+        support[test]["highest"] = paper_columns(inputs.take(index)).max(axis=0)
+    return support
 
 
 def _calibration(error: np.ndarray, spread: np.ndarray) -> Weights:

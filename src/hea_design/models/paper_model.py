@@ -3,6 +3,7 @@
 import jax
 import jax.numpy as jnp
 
+from hea_design.alloys.alloy import TESTS
 from hea_design.alloys.phase import PHASES
 from hea_design.models.breakdown import Breakdown
 from hea_design.models.element_table import ElementTable
@@ -15,6 +16,7 @@ from hea_design.models.support import embedding, remoteness, support_margin
 from hea_design.models.surrogate import Architecture, Weights
 
 PROPERTIES = ("yield_mpa", "elongation_pct")
+_OVERSHOOT = 0.1  # of an input's range: how far past its highest value support reaches
 
 
 def forward(weights: Weights, inputs: Inputs) -> Outputs:
@@ -23,10 +25,7 @@ def forward(weights: Weights, inputs: Inputs) -> Outputs:
     columns = paper_columns(inputs)
     members = _properties(weights, columns)
     phases = _members(weights, "phase", columns).mean(axis=0)
-    in_tension, in_compression = (
-        remoteness(weights["support"][test], table, inputs._replace(compression=flag))
-        for test, flag in (("tension", 0 * inputs.compression), ("compression", inputs.compression))
-    )
+    in_tension, in_compression = (_distances(weights, test, inputs, columns) for test in TESTS)
     mean = _with_fillers(members.mean(axis=0))
     model_sd = calibration["scale"] * jnp.sqrt(members.var(axis=0) + calibration["floor"] ** 2)
     return Outputs(
@@ -50,6 +49,14 @@ def breakdown(weights: Weights, inputs: Inputs) -> Breakdown:
     """Each member's prediction. These networks have no parts of strength and no state."""
     members = _with_fillers(_properties(weights, paper_columns(inputs)))
     return Breakdown(**dict.fromkeys(Breakdown._fields) | {"member_mean": members})
+
+
+def _distances(weights: Weights, test: str, inputs: Inputs, columns: Array) -> Array:
+    """From the rows of one test (n, 3): in composition, in route, and past any input's highest."""
+    support, table = weights["support"][test], ElementTable(**weights["table"])
+    tested = inputs._replace(compression=jnp.full_like(inputs.compression, test == "compression"))
+    past = (columns - support["highest"]) / (_OVERSHOOT * weights["inputs"]["span"])
+    return jnp.hstack([remoteness(support, table, tested), past.max(axis=1, keepdims=True)])
 
 
 def _properties(weights: Weights, columns: Array) -> Array:

@@ -13,7 +13,7 @@ READINGS = {
     "yield in MPa": (False, 1.0, -np.inf),
     "yield in MPa, cut off at 0": (False, 1.0, 0.0),
     "yield scaled": (True, 1.0, -np.inf),
-    "yield scaled, Equation 4 to the letter": (True, 0.5, -np.inf),  # it has no ½ on the MSE
+    "yield scaled, Equation 4 as written": (True, 0.5, -np.inf),  # it has no ½ on the MSE
 }
 MAIN_READING = "yield in MPa"  # the only kind that keeps nearly all inputs, as the paper's did
 

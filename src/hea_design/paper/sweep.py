@@ -112,5 +112,5 @@ class Sweep:
             yield Figure(
                 section, f"error, best by {way} rows", "%", best_pct, self.error_pct[index]
             )
-            label = f"error, size by {way} rows, new seeds"
+            label = f"size by {way} rows, new seeds"
             yield Figure(section, label, "%", best_pct, self.retrained_pct[way])
