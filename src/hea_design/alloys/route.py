@@ -24,8 +24,10 @@ class Origin(StrEnum):
     UNKNOWN = "unknown"
 
 
-_ORIGINS = {origin.value.replace("-", ""): origin for origin in Origin} | dict.fromkeys(
-    ("cast", "casting", "arcmelted", "arcmelting"), Origin.CAST
+_ORIGINS = (
+    {origin.value.replace("-", ""): origin for origin in Origin}
+    | dict.fromkeys(("cast", "casting", "arcmelted", "arcmelting"), Origin.CAST)
+    | {"other": Origin.UNKNOWN}
 )
 _step = lru_cache(maxsize=16384)(Step.parse)
 _ARROW = re.compile(r"[-=]*>|[→⇒]")

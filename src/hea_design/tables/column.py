@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from hea_design.alloys.elements import SYMBOLS
 from hea_design.errors import InputError
 from hea_design.tables.cells import Number, is_missing, is_number, read_number
 from hea_design.tables.grid import Cell
@@ -28,6 +29,14 @@ class Column:
     @property
     def unit(self) -> str | None:
         return self.meaning.unit if self.meaning else None
+
+    @property
+    def is_element(self) -> bool:
+        return self.field in SYMBOLS
+
+    @property
+    def is_process(self) -> bool:
+        return "." in self.field or self.field in ("cooling", "water_quench", "slow_cool")
 
     @property
     def holds_text(self) -> bool:

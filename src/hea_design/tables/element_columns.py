@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from hea_design.alloys import Composition
 from hea_design.alloys.elements import ALLOYING_ELEMENTS, DEFAULT_ELEMENTS
@@ -9,17 +10,18 @@ from hea_design.alloys.formula import is_whole
 from hea_design.errors import InputError
 from hea_design.tables.column import Column
 from hea_design.tables.grid import Cell
-from hea_design.tables.headers import Meaning
+from hea_design.tables.headers import MEASURED, Meaning
 from hea_design.tables.units import unit_named
 
 _BASES = ("at%", "wt%")
+_BASIS = re.compile(r"\b(?:wt|weight|mass|at)[.\s]*%", re.IGNORECASE)
 _BALANCE = re.compile(r"bal(ance)?\.?|rem(ainder)?\.?|rest|base", re.IGNORECASE)
 _LARGEST_RATIO_SUM = 20
 
 
 def settle_elements(columns: Sequence[Column], rows: Sequence[list[Cell]], title: str) -> None:
     """Decide which headers that spell an element are one, and whether amounts are by weight."""
-    found = [column for column in columns if column.meaning and column.meaning.is_element]
+    found = [column for column in columns if column.is_element]
     doubtful = [c for c in found if not c.is_mapped and c.unit not in _BASES]
     for column in doubtful:
         is_balance = any(_BALANCE.fullmatch(str(cell)) for cell in column.sample)
@@ -28,21 +30,38 @@ def settle_elements(columns: Sequence[Column], rows: Sequence[list[Cell]], title
     for column in sorted(
         doubtful, key=lambda column: (column.field in column.header, -column.index)
     ):
-        others = [other for other in found if other is not column and _is_element(other)]
-        if column.field == "Cr" and _is_cold_rolling(column, others, rows):
+        others = [other for other in found if other is not column and other.is_element]
+        if (
+            re.fullmatch(r"cr[ _(%)]*(pct)?", column.header.lower())
+            and column.field
+            and _is_cold_rolling(column, others, rows)
+        ):
             column.meaning = Meaning("cold_roll.pct", column.unit)
-        elif column.field not in ("", *DEFAULT_ELEMENTS) and _is_surplus(column, others, rows):
+        elif column.field and _may_be_count(column) and _is_surplus(column, others, rows):
             column.meaning = None
-    elements = [column for column in found if _is_element(column)]
-    if len(elements) == 1:
-        raise elements[0].unclear("is the only element column", "ignore")
-    stated: set[str | None] = {column.unit for column in elements if column.unit in _BASES} or {
-        unit_named(text) for text in re.findall(r"(?i)\b(?:wt|weight|mass|at)[.\s]*%", title)
-    }
-    if elements and len(stated) > 1:
-        raise InputError("both at% and wt% are given: keep one, and say it in the headers")
-    for column in elements if stated else ():
-        column.meaning = Meaning(column.field, *stated)
+    titled = {unit_named(text) for text in _BASIS.findall(title)}
+    for group in element_groups(columns):
+        if len(group) == 1:
+            raise group[0].unclear("is the only element column", "ignore")
+        stated = {column.unit for column in group if column.unit in _BASES} or titled
+        if len(stated) > 1:
+            raise InputError("both at% and wt% are given: keep one, and say it in the headers")
+        for index, column in enumerate(group):
+            if twin := next((c for c in group[:index] if c.field == column.field), None):
+                raise column.unclear(f"holds {column.field}, as {twin.header!r} does", "ignore")
+            column.meaning = Meaning(column.field, *stated) if stated else column.meaning
+
+
+def element_groups(columns: Sequence[Column]) -> list[list[Column]]:
+    """Each statement of the composition: measured before nominal, and by atom before by weight."""
+    elements = [column for column in columns if column.is_element]
+    is_repeated = len({column.field for column in elements}) < len(elements)
+
+    def rank(column: Column) -> tuple[bool, bool]:
+        is_nominal = not re.search(MEASURED, column.header.lower())
+        return (is_nominal, column.unit == "wt%") if is_repeated else (False, False)
+
+    return [list(group) for _, group in groupby(sorted(elements, key=rank), rank)]
 
 
 def composition_of(columns: Sequence[Column], cells: list[Cell]) -> Composition | None:
@@ -80,15 +99,16 @@ def _are_ratios(amounts: list[float], units: set[str | None]) -> bool:
     return unmarked or "ratio" in units
 
 
-def _is_element(column: Column) -> bool:
-    return column.meaning is not None and column.meaning.is_element
+def _may_be_count(column: Column) -> bool:
+    is_short = len(column.field) == 1 or column.field not in column.header
+    are_integers = all(number.is_integer() for number in column.bare_numbers())
+    return is_short and are_integers and column.field not in DEFAULT_ELEMENTS
 
 
 def _is_cold_rolling(column: Column, others: list[Column], rows: Sequence[list[Cell]]) -> bool:
     """`CR` is chromium only among other elements that need it."""
-    if any(other.field == "Cr" for other in others):
-        return "Cr" not in column.header and column.unit in (None, "%")
-    return "Cr" not in column.header and _is_surplus(column, others, rows)
+    is_spare = any(other.field == "Cr" for other in others) or _is_surplus(column, others, rows)
+    return is_spare and "Cr" not in column.header
 
 
 def _is_surplus(column: Column, others: list[Column], rows: Sequence[list[Cell]]) -> bool:

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
-from hea_design.alloys.elements import SYMBOLS, symbol_named
+from hea_design.alloys.elements import symbol_named
 from hea_design.tables.units import UNITS, quantity_of, unit_named
 
 # Patterns match a header in lower case, without its unit, spaces and punctuation.
@@ -18,9 +19,9 @@ _FIELDS = {
     r"|(heat|thermomechanical)?treatment|(material|sample|alloy)?(condition|state)",
     "yield_mpa": rf"(02)?(offset)?{_TESTED}(yield(strength|stress|point)?|t?ys"
     r"|proof(stress|strength)|(σ|sigma)(y|ys|02)|sy)(02)?(offset)?",
-    "uts_mpa": r"uts|(ultimate)?tensile(strength)|ultimate(tensile)?(strength|stress)|rm"
+    "uts_mpa": r"uts|(compressive|tensile)strength|ultimate(tensile)?(strength|stress)|rm"
     r"|(σ|sigma)(uts|u|b)",
-    "elongation_pct": rf"{_TESTED}(total|fracture|failure)?(elongation|elong|el|ductility"
+    "elongation_pct": rf"{_TESTED}(total|fracture|failure)?(elongation|elong|el|te|ductility"
     r"|(ε|epsilon)[ft]?|plasticity)((to|at|after)(failure|fracture|break))?"
     r"|(fracture|failure|compressive)strain|strain(to|at)(failure|fracture|break)",
     "hardness_hv": r"(vickers)?(micro)?hardness(vickers|hv\d*)?|hv\d*|vhn|vickers",
@@ -62,7 +63,10 @@ _SETTINGS = {
     "cooling": r"cooling|quench",
 }
 _SETTING_BY_QUANTITY = {"c": "temp_c", "h": "time_h", "pct": "pct", "mpa": "pressure_mpa"}
-_AMOUNT_WORDS = r"nominal|composition|content|amount|concentration|conc|elements?|of|x"
+MEASURED = r"measured|experimental|exp|actual|eds|icp"
+_AMOUNT_WORDS = (
+    r"nominal|planned|target|composition|content|amount|concentration|conc|elements?|of|x"
+)
 # What the tool's own outputs add to an alloy.
 _COMPUTED = re.compile(
     r"(yield|elongation|uts|hardness)_(low|high)_\w+|(phase|goal)_probability"
@@ -72,6 +76,7 @@ _PROCESS_LIKE = re.compile(
     r"anneal|homogen|roll|forg|quench|heattreat|age?ing|^age|^hip|^ht\d?|solutioni|swag|extru|sinter"
     r"|^hpt|ecap|coldwork|drawing|^temp(erature)?\d?$|^(hold(ing)?)?(time|duration)\d?$|reduction"
 )
+_NO_SETTING = re.compile(r"^t[msg]$|melt|solidus|liquidus|solvus|trans|curie")
 _BOOKKEEPING = {
     "atmosphere", "batch", "by", "comment", "comments", "date", "direction", "furnace", "id",
     "mill", "no", "note", "notes", "operator",
@@ -85,14 +90,6 @@ class Meaning(NamedTuple):
     unit: str | None = None
 
     @property
-    def is_element(self) -> bool:
-        return self.field in SYMBOLS
-
-    @property
-    def is_process(self) -> bool:
-        return "." in self.field or self.field in ("cooling", "water_quench", "slow_cool")
-
-    @property
     def quantity(self) -> str | None:
         """The key of `UNITS` for its numbers; None for text."""
         return quantity_of(self.field.rpartition(".")[2])
@@ -103,10 +100,11 @@ class Meaning(NamedTuple):
         return unit is None or unit in UNITS.get(quantity or "", ())
 
 
+@lru_cache(maxsize=4096)
 def meaning_of(header: str) -> Meaning | None:
     """What `header` names, as `Meaning("yield_mpa", "gpa")` for `Yield Strength (GPa)`."""
     for words, unit in _readings(header):
-        name = re.sub(r"^(measured|experimental|exp|actual)", "", "".join(words))
+        name = re.sub(f"^({MEASURED})", "", "".join(words))
         fields = [field for field, pattern in _FIELDS.items() if re.fullmatch(pattern, name)]
         for field in [*fields, _element(words), *_process_fields(name, unit)]:
             if field and (meaning := Meaning(field, unit)).takes(unit):
@@ -129,9 +127,12 @@ def looks_like_setting(header: str) -> bool:
     for words, unit in _readings(header):
         if words[-1:] and words[-1] in _BOOKKEEPING:
             return False
-        is_amount = unit in ("at%", "wt%") and not {"total", "sum"} & set(words)
+        name = "".join(words)
+        is_amount = unit in ("at%", "wt%") and "%" in header and not {"total", "sum"} & set(words)
         is_bare = not words or (words == ["t"] and unit is not None)
-        if is_amount or is_bare or _PROCESS_LIKE.search("".join(words)):
+        is_heat = unit in UNITS["c"] and re.search(r"°|temp", header.lower())
+        is_process = (is_heat and not _NO_SETTING.search(name)) or _PROCESS_LIKE.search(name)
+        if is_amount or is_bare or is_process:
             return bool(words or unit)
     return False
 
@@ -139,7 +140,8 @@ def looks_like_setting(header: str) -> bool:
 def _readings(header: str) -> list[tuple[list[str], str | None]]:
     """The header's words with each part that may be its unit taken out, and then with none."""
     text = unicodedata.normalize("NFKC", header).lower()[:200]
-    tokens = re.findall(r"[^\W_]+|%|/", text)
+    text = re.sub(r"^(property|identifier): |\$|\^\\circ", "", text).replace("\\mu", "μ")
+    tokens = re.findall(r"[^\W_]+|%|/", re.sub(r"0\.2 ?%", "0.2 ", text))
     spans = [(start, len(tokens)) for start in range(len(tokens))][-4:]
     spans += [(0, 2), (0, 1), *((start, start + 1) for start in range(1, len(tokens) - 1))]
     readings = [
@@ -148,19 +150,21 @@ def _readings(header: str) -> list[tuple[list[str], str | None]]:
         if (unit := unit_named(" ".join(tokens[start:end])))
     ]
     return [
-        ([word for word in words if word not in "%/"], unit)
+        ([word for word in words if word != "/"], unit)
         for words, unit in [*readings, (tokens, None)]
     ]
 
 
 def _element(words: list[str]) -> str | None:
-    rest = [word for word in words if not re.fullmatch(f"{_AMOUNT_WORDS}|measured|actual", word)]
+    rest = [word for word in words if not re.fullmatch(f"{_AMOUNT_WORDS}|{MEASURED}", word)]
     return symbol_named(rest[0].removeprefix("x")) if len(rest) == 1 else None
 
 
 def _process_fields(name: str, unit: str | None) -> list[str]:
     fields = []
     for stage, spelt in _STAGES.items():
+        if not re.search(spelt, name):
+            continue
         for setting, word in _SETTINGS.items():
             if re.fullmatch(f"({spelt})({word})|({word})(of)?({spelt})", name):
                 fields.append(f"{stage}.{setting}")

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 
-from hea_design.alloys import Composition, Route
+from hea_design.alloys import Composition, Phase, Route
+from hea_design.alloys.step import STEP_NAME
 from hea_design.errors import InputError
 from hea_design.tables.cells import is_missing
 from hea_design.tables.column import Column
@@ -56,11 +57,15 @@ def settle(columns: list[Column], rows: Sequence[list[Cell]], title: str) -> Non
     _choose_route(columns)
     seen: dict[str, Column] = {}
     for column in sorted(columns, key=lambda column: not column.is_mapped):
-        if column.field == "test" and column.header.lower() == "test" and _is_serial(column):
+        if not column.is_mapped and _is_only_a_namesake(column):
             column.meaning = None
         _check_plain(column)
         first = seen.setdefault(column.field, column)
-        if first is column or column.field in ("", "label", COMPUTED, *SOURCES):
+        if (
+            first is column
+            or column.is_element
+            or column.field in ("", "label", COMPUTED, *SOURCES)
+        ):
             continue
         if column.is_mapped or not first.is_mapped:
             raise column.unclear(f"holds {column.field}, as {first.header!r} does", "ignore")
@@ -112,7 +117,7 @@ def _set_predictions_aside(columns: list[Column]) -> None:
 def _choose_formula(columns: list[Column]) -> None:
     """One column is the formula. Names, and formulas beside element columns, are labels."""
     named = [column for column in columns if column.field in ("formula", "label")]
-    has_elements = any(column.meaning and column.meaning.is_element for column in columns)
+    has_elements = any(column.is_element for column in columns)
 
     def rank(column: Column) -> tuple[bool, ...]:
         is_exact = column.header.lower() == "formula"
@@ -127,7 +132,7 @@ def _choose_formula(columns: list[Column]) -> None:
 def _choose_route(columns: list[Column]) -> None:
     """Route text is the route, unless it is only a name beside columns of settings."""
     texts = [column for column in columns if column.field == "route"]
-    has_settings = any(column.meaning and column.meaning.is_process for column in columns)
+    has_settings = any(column.is_process for column in columns)
     for column in texts:
         is_sure = column.is_mapped or column.header.lower() == "route"
         if not is_sure and (has_settings or len(texts) > 1) and not _parses(column, Route):
@@ -149,8 +154,17 @@ def _parses(column: Column, parse: Callable[[str], object]) -> bool:
     return False
 
 
-def _is_serial(column: Column) -> bool:
-    return bool(column.sample) and all(any(map(str.isdigit, str(c))) for c in column.sample)
+def _is_only_a_namesake(column: Column) -> bool:
+    """Whether a vague header's cells show it to mean something else, as 1, 2, 3 under `Test` do."""
+    header, cells = column.header.lower(), [str(cell) for cell in column.sample]
+    if header == "test":
+        return bool(cells) and all(re.search(r"\d", cell) for cell in cells)
+    if header.endswith("microstructure"):
+        return bool(cells) and not _parses(column, Phase.parse)
+    if column.field == "route" and header.endswith(("state", "condition")):
+        is_process = any(STEP_NAME.search(cell) or re.search(r"\d", cell) for cell in cells)
+        return bool(cells) and not is_process and not _parses(column, Route)
+    return False
 
 
 def _check_plain(column: Column) -> None:

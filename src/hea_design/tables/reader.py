@@ -178,8 +178,8 @@ class Table:
         return decimal_mark_of(cells[index] for _, cells in self._body() for index in numeric)
 
     def _check_alloy_is_named(self) -> None:
-        meanings = [column.meaning for column in self.columns if column.meaning]
-        if self._alloy_required and not any(m.is_element or m.field == "formula" for m in meanings):
+        is_named = any(column.is_element or column.field == "formula" for column in self.columns)
+        if self._alloy_required and not is_named:
             headers = ", ".join(repr(header[:30]) for header in self._header.headers[:12])
             raise InputError(
                 f"no column names the alloys; row {self._header.number} has {headers}. Head one "

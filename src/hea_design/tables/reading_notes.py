@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from hea_design.errors import InputError
 from hea_design.tables.column import Column
-from hea_design.tables.headers import meaning_of
+from hea_design.tables.dataset import PROPERTIES
+from hea_design.tables.element_columns import element_groups
 from hea_design.tables.layout import COMPUTED
 from hea_design.tables.process_columns import STAGES
 from hea_design.tables.units import UNITS
@@ -71,30 +72,26 @@ class Findings:
 
 def column_notes(columns: Sequence[Column], kept: Mapping[str, Column]) -> list[str]:
     """One line for each use that columns are put to."""
-    elements = [column for column in columns if column.meaning and column.meaning.is_element]
-    process = [column for column in columns if column.meaning and column.meaning.is_process]
-    computed = [column for column in columns if column.field == COMPUTED]
-    rest = [c for c in columns if c.meaning and c not in (*elements, *process, *computed)]
+    uses = []
+    for index, group in enumerate(element_groups(columns)):
+        basis = "weight" if group[0].unit == "wt%" else "atom"
+        use = f"{'where those are empty' if index else 'elements'}, by {basis}"
+        uses.append((use, [c.header if c.field in c.header else _mapping(c) for c in group]))
     order = [*STAGES, ""]
+    process = [column for column in columns if column.is_process]
     process.sort(key=lambda column: order.index(column.field.rpartition(".")[0]))
-    by_weight = any(column.unit == "wt%" for column in elements)
-    groups = {
-        "elements, by " + ("weight" if by_weight else "atom"): [
-            c.field if c.field in c.header else f"{c.header} = {c.field}" for c in elements
-        ],
-        "process, in this order": [_mapping(column) for column in process],
-        "read": [_mapping(column) for column in rest],
-        "ignored, but kept in the output": [name for name, c in kept.items() if not c.meaning],
-        "ignored, as predictions of an earlier run": [
-            *(
-                column.header
-                for column in computed
-                if meaning_of(column.header) and column.header != "composition"
-            ),
-            *["and what goes with them"] * bool(computed),
-        ],
-    }
-    return [f"  {use}: {', '.join(names)}" for use, names in groups.items() if names]
+    rest = [
+        c for c in columns if c.field not in ("", COMPUTED) and not (c.is_element or c.is_process)
+    ]
+    computed = [column.header for column in columns if column.field == COMPUTED]
+    named = [header for header in computed if header in (*PROPERTIES, "phase")]
+    uses += [
+        ("process, in this order", list(map(_mapping, process))),
+        ("read", list(map(_mapping, rest))),
+        ("ignored, but kept in the output", [name for name, c in kept.items() if not c.meaning]),
+        ("ignored, as an earlier run's predictions", [*named, "and so on"] if named else computed),
+    ]
+    return [f"  {use}: {', '.join(names)}" for use, names in uses if names]
 
 
 def _mapping(column: Column) -> str:

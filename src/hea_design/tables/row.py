@@ -11,7 +11,7 @@ from hea_design.errors import InputError
 from hea_design.tables.cells import is_missing
 from hea_design.tables.column import Column
 from hea_design.tables.dataset import PROPERTIES, RANGES, Measurement
-from hea_design.tables.element_columns import composition_of
+from hea_design.tables.element_columns import composition_of, element_groups
 from hea_design.tables.grid import Cell
 from hea_design.tables.layout import SOURCES, TEST_NAMES
 from hea_design.tables.process_columns import ROOM_TEMPERATURE, route_of
@@ -62,8 +62,8 @@ class RowReader:
     def __init__(self, columns: list[Column], own: Iterable[str]) -> None:
         by_field = {column.field: column for column in columns}
         self._formula, self._route = by_field.get("formula"), by_field.get("route")
-        self._elements = [c for c in columns if c.meaning and c.meaning.is_element]
-        self._process = [c for c in columns if c.meaning and c.meaning.is_process]
+        self._elements = element_groups(columns)
+        self._process = [c for c in columns if c.is_process]
         self._route_of = lru_cache(maxsize=4096)(partial(route_of, self._process))
         names = (*RANGES, *_TEST_FIELDS, "phase", "collection", "lower_bounds", *SOURCES)
         self._valued = [by_field[name] for name in names if name in by_field]
@@ -75,21 +75,21 @@ class RowReader:
             for column in self._valued
             if column.field in PROPERTIES and word in column.header.lower()
         }
+        implied = set(self._implied_test.values())
+        self._only_test = implied.pop() if len(implied) == 1 else None
         self.kept: dict[str, Column] = {}
-        for column in columns:
-            is_label = column is self._formula and (
-                self._elements or column.header.lower() != "formula"
-            )
-            is_source = column.field in SOURCES and column.header.lower() != "source"
-            if (
-                is_label
-                or is_source
-                or not (column.meaning or not (column.header or column.sample))
-            ):
-                name = column.header or f"column_{column.index + 1}"
-                while name in _RECORD_NAMES or name in self.kept:
-                    name = f"input_{name}"
-                self.kept[name] = column
+        for column in filter(self._is_kept, columns):
+            name = column.header or f"column_{column.index + 1}"
+            while name in _RECORD_NAMES or name in self.kept:
+                name = f"input_{name}"
+            self.kept[name] = column
+
+    def _is_kept(self, column: Column) -> bool:
+        """Whether the column comes through as it is: the user's own, a label or a reference."""
+        if column.field in ("formula", *SOURCES):
+            is_label = column.field == "formula" and bool(self._elements)
+            return is_label or column.header.lower() not in ("formula", "source")
+        return not column.meaning and bool(column.header or column.sample)
 
     def read(self, number: int, cells: list[Cell]) -> Row:
         """The row, or an `InputError` that names a cell."""
@@ -99,6 +99,8 @@ class RowReader:
             if not is_missing(cell := cells[column.index]):
                 _take(column, cell, values, bounds)
         tests = {test for name, test in self._implied_test.items() if name in values}
+        if self._only_test:
+            values.setdefault("test", self._only_test)
         if tests and {values.setdefault("test", min(tests))} != tests:
             raise InputError("it holds both tension and compression: give each test its own row")
         composition, disagreement = self._composition(cells)
@@ -109,7 +111,7 @@ class RowReader:
         return Row(number, composition, route, values, lower_bounds, own, extra, disagreement)
 
     def _composition(self, cells: list[Cell]) -> tuple[Composition | None, str | None]:
-        measured = composition_of(self._elements, cells) if self._elements else None
+        measured = next(filter(None, (composition_of(g, cells) for g in self._elements)), None)
         if self._formula is None or is_missing(cell := cells[self._formula.index]):
             return measured, None
         try:
@@ -119,6 +121,8 @@ class RowReader:
                 raise
             return measured, None
         if measured and len(named) > 1:
+            if named.keys().isdisjoint(measured):
+                raise InputError(f"its element columns hold nothing of {cell}: give every element")
             gaps = [abs(named.get(s, 0) - measured.get(s, 0)) for s in {*named, *measured}]
             if max(gaps) > _NAME_SLACK_AT_PCT:
                 return measured, f"{cell} is {measured} by its element columns, which are used"
