@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from hea_design.alloys import Alloy
-from hea_design.design.checks import check
+from hea_design.design.checks import held_against
 from hea_design.design.goal import QUANTITIES, Goal
 from hea_design.design.scoring import Guards
 from hea_design.design.space import DesignSpace
@@ -17,6 +17,7 @@ from hea_design.design.tuning_scope import Scope
 from hea_design.design.tuning_trials import Trials
 from hea_design.design.tuning_words import change_in_words
 from hea_design.errors import InputError, checked_number
+from hea_design.models.predictions import Predictions
 from hea_design.models.surrogate import Surrogate
 
 _WIDENING = 4  # of the default neighbourhood, where nothing in it is within the limits
@@ -72,7 +73,9 @@ def tune(
     offered = list(dict.fromkeys([picks.result, *offered]))
     indices = [*offered, *(index for index in path if trials.size[index] > 0)]
     alloys = [alloy, *(near.alloy(trials.points[i]) if trials.size[i] else alloy for i in indices)]
-    checked = check(model, alloys, goal, space, trials.guards)
+    inputs, outputs, _ = trials.evaluate(np.vstack([near.origin, trials.points[indices]]))
+    predictions = Predictions(model, alloys, [goal.condition] * len(alloys), inputs, outputs)
+    checked = held_against(predictions, goal, space, trials.guards)
     shown = checked.predictions.with_columns(
         change=[change_in_words(alloy, other) for other in alloys],
         change_size=np.append(0, trials.size[indices]).round(1),

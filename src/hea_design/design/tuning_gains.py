@@ -6,7 +6,9 @@ import numpy as np
 
 from hea_design.design.checks import Checked
 from hea_design.design.goal import QUANTITIES, Quantity
-from hea_design.models.posterior import covariance
+from hea_design.models.posterior import POSTERIOR, covariance
+from hea_design.models.posterior_process import Spread, kernel_of, locations
+from hea_design.models.predictions import Predictions
 
 
 def gains(checked: Checked, objectives: tuple[Quantity, ...]) -> dict[str, np.ndarray]:
@@ -19,17 +21,31 @@ def gains(checked: Checked, objectives: tuple[Quantity, ...]) -> dict[str, np.nd
     predictions, columns = checked.predictions, [QUANTITIES.index(q) for q in objectives]
     values = checked.figures[:, columns].astype(float)
     rises = (values - values[0]) * [q.sign for q in objectives] / np.maximum(values[0], 1)
-    shared = covariance(predictions.model, predictions.inputs)
-    doubt = np.zeros(len(values))
-    for column, rise in zip(columns, rises.T, strict=True):
-        if column >= len(shared):  # density and cost are calculated
-            doubt += rise < 0
-            continue
-        matrix, mean = shared[column], predictions.outputs.mean[:, column]
-        variance = np.maximum(matrix.diagonal() + matrix[0, 0] - 2 * matrix[0], 1e-12)
-        doubt += [math.erfc(z) / 2 for z in (mean - mean[0]) / np.sqrt(2 * variance)]
+    predicted = chances_above(predictions)[:, 0]
+    doubt = sum(
+        1 - predicted[column] if column < len(predicted) else rise < 0  # the rest are calculated
+        for column, rise in zip(columns, rises.T, strict=True)
+    )
     changed = [alloy != predictions.alloys[0] for alloy in predictions.alloys]
     return {
         "gain_pct": (100 * rises.mean(axis=1)).round(1) + 0.0,
-        "gain_probability": (np.maximum(1 - doubt, 0) * changed).round(3),
+        "gain_probability": (np.maximum(1 - doubt, 0) * changed).round(4),
     }
+
+
+def chances_above(predictions: Predictions) -> np.ndarray:
+    """(4, n, n): the chance that each property of alloy j is truly above that of alloy i."""
+    shared, mean = _shared_error(predictions), predictions.outputs.mean.T
+    own = shared.diagonal(axis1=1, axis2=2)
+    variance = np.maximum(own[:, :, None] + own[:, None] - 2 * shared, 1e-12)
+    return np.vectorize(math.erfc)((mean[:, :, None] - mean[:, None]) / np.sqrt(2 * variance)) / 2
+
+
+def _shared_error(predictions: Predictions) -> np.ndarray:
+    """The covariance (4, n, n). With no lab's results to condition on, no model need be run."""
+    if POSTERIOR in predictions.model.weights:
+        return covariance(predictions.model, predictions.inputs)
+    inputs, outputs = predictions.inputs, predictions.outputs
+    kernel = kernel_of(outputs.embedding.shape[1], inputs.fractions.shape[1])
+    places, sd = locations(inputs, outputs).astype(float), Spread.of(outputs).local.T.astype(float)
+    return sd[:, :, None] * kernel.between(places, places) * sd[:, None]

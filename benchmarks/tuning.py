@@ -1,0 +1,132 @@
+"""How well `tune` does: against a long search of its neighbourhood, in its odds, and from cold.
+
+Times are process CPU time: run it on one core, as in `taskset -c 0 python benchmarks/tuning.py`.
+The odds are checked only with `--wang FILE`.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import time
+from itertools import combinations, groupby
+
+import numpy as np
+
+import hea_design as hd
+from hea_design.design.scoring import Guards
+from hea_design.design.tuning_descent import explore
+from hea_design.design.tuning_gains import chances_above
+from hea_design.design.tuning_scope import Scope
+from hea_design.design.tuning_trials import Trials
+from hea_design.models.fitting import fit
+from hea_design.tables.published import published_dataset
+
+ANNEALED = "homogenize 1200C 24h > roll 80% > anneal 800C 1h"
+# formula, route, elements that may enter, and the goal
+JOBS = [
+    ("CoCrFeMnNi", ANNEALED, "", {"maximize": "yield", "min_elongation_pct": 30}),
+    ("Al0.3CoCrFeNi", ANNEALED, "Ti,V,Mo", {"maximize": "yield", "min_elongation_pct": 20}),
+    ("CoCrNi", "roll 90% > anneal 650C 1h", "Fe,Mn,V", {"maximize": "elongation", "phase": "FCC", "min_yield_mpa": 900}),
+    ("CoCrFeNi", ANNEALED, "Mn,Al", {"minimize": "cost", "min_yield_mpa": 500, "phase": "FCC"}),
+    ("HfNbTaTiZr", "as-cast", "Al,Mo,V", {"maximize": "yield", "minimize": "density", "test": "compression", "phase": "BCC"}),
+]  # fmt: skip
+COLD = ["tune", "CoCrFeMnNi", "--route", "roll 80% > anneal 800C 1h", "--min-elongation", "30"]
+
+
+def begun(model, goal, scope):
+    trials = Trials(model, goal, goal.objectives, scope.neighbourhood(), Guards())
+    trials.begin(from_start=True, trust_start=True)
+    return trials
+
+
+def best_gain(trials):
+    return np.where(trials.violation == 0, trials.gain, -np.inf).max()
+
+
+def quality(seeds, samples):
+    model = hd.Surrogate.load()
+    print(
+        f"| start | best gain known | tune, worst of {seeds} seeds | {samples:,} random | CPU s |"
+    )
+    print("|---|---|---|---|---|")
+    for formula, route, add, options in JOBS:
+        goal, scope = hd.Goal(**options), Scope(hd.Alloy(formula, route), hd.DesignSpace(), add=add)
+        runs = [begun(model, goal, scope) for _ in range(seeds)]
+        start = time.process_time()
+        for seed, trials in enumerate(runs):
+            explore(trials, np.random.default_rng(seed), raise_objectives=True)
+        seconds = (time.process_time() - start) / seeds
+
+        long, rng = begun(model, goal, scope), np.random.default_rng(0)
+        low, high = long.near.bounds
+        drawn = rng.uniform(low, high, (samples, len(low)))
+        long.try_out(long.near.rounded(long.near.nearest_within(drawn, np.full((samples, 1), 1e3))))
+        random = best_gain(long)
+        long.try_out(np.vstack([trials.points for trials in runs]))
+        for _ in range(seeds):
+            explore(long, rng, raise_objectives=True)
+        known, worst = best_gain(long), min(map(best_gain, runs))
+        print(f"| {formula} | {known:.1%} | {worst:.1%} | {random:.1%} | {seconds:.1f} |")
+
+
+def odds(wang):
+    """Pairs of alloys with the same steps from one paper, by a model that never saw the paper."""
+    dataset, pairs = published_dataset(wang), []
+    rows = sorted((r for r in dataset if r.collection == "Wang 2023"), key=lambda row: row.source)
+    papers = [hd.Dataset(paper) for _, paper in groupby(rows, key=lambda row: row.source)]
+    for half in (papers[::2], papers[1::2]):
+        held_out = {paper[0].source for paper in half}
+        known = hd.Dataset(row for row in dataset if row.source not in held_out)
+        model = fit(known, members=4, members_per_fold=1, steps=1000)
+        for paper in half:
+            chances = chances_above(model.predict(paper))[0]
+            for (i, old), (j, new) in combinations(enumerate(paper), 2):
+                kinds = [[step.kind for step in row.alloy.route] for row in (old, new)]
+                measured = old.yield_mpa and new.yield_mpa and old.yield_mpa != new.yield_mpa
+                if measured and old.alloy != new.alloy and kinds[0] == kinds[1]:
+                    right = (chances[i, j] > 0.5) == (new.yield_mpa > old.yield_mpa)
+                    pairs.append((max(chances[i, j], chances[j, i]), right))
+    said, right = np.array(pairs).T
+    print(
+        "\n| chance of a gain in yield | pairs | mean chance | measured gains |\n|---|---|---|---|"
+    )
+    for low, high in ((0.5, 0.7), (0.7, 0.9), (0.9, 0.99), (0.99, 1)):
+        within = (low < said) & (said <= high)
+        figures = f"{within.sum()} | {said[within].mean():.1%} | {right[within].mean():.1%}"
+        print(f"| {low:.0%} to {high:.0%} | {figures} |")
+
+
+def cold(repeats):
+    def seconds(*arguments):
+        process = subprocess.Popen(
+            [sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0
+        return usage.ru_utime + usage.ru_stime
+
+    commands = {
+        "`import jax`": ["-c", "import jax"],
+        "`tune`": ["-m", "hea_design", *COLD],
+        "`explain`": ["-m", "hea_design", "explain", *COLD[1:4]],
+    }
+    times = np.median([[seconds(*line) for line in commands.values()] for _ in range(repeats)], 0)
+    print("\n| from cold | CPU s | ratio |\n|---|---|---|")
+    for name, time_s in zip(commands, times, strict=True):
+        print(f"| {name} | {time_s:.2f} | {time_s / times[0]:.1f} |")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--samples", type=int, default=20_000)
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--wang", help="the workbook of Wang et al. 2023")
+    arguments = parser.parse_args()
+    if arguments.seeds:
+        quality(arguments.seeds, arguments.samples)
+    if arguments.wang:
+        odds(arguments.wang)
+    if arguments.repeats:
+        cold(arguments.repeats)
