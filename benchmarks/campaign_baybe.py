@@ -1,6 +1,5 @@
 """BayBE as a peer: its default Gaussian process and qLogNEHVI, on at% and process settings."""
 
-import math
 import warnings
 
 import pandas as pd
@@ -12,34 +11,10 @@ from baybe.recommenders import BotorchRecommender, RandomRecommender
 from baybe.searchspace import SearchSpace, SubspaceDiscrete
 from baybe.settings import Settings
 from baybe.targets import NumericalTarget
-from campaign_pools import ELEMENTS, Chooser, Replay
+from campaign_pools import TARGETS, Chooser, Replay, features
 
-TARGETS = ["yield_mpa", "elongation_pct"]
 OBJECTIVE = ParetoObjective([NumericalTarget(name) for name in TARGETS])
-_ORDER = ("homogenize", "roll", "anneal")
 warnings.simplefilter("ignore")
-
-
-def features(row) -> dict[str, float] | None:
-    """The columns of Wang's table, or None for a row that they cannot express."""
-    alloy, steps = row.alloy, {step.kind: step for step in row.alloy.route}
-    if (
-        [step.kind for step in alloy.route] != [kind for kind in _ORDER if kind in steps]
-        or alloy.route.origin != "as-cast"
-        or not set(alloy.composition) <= set(ELEMENTS)
-        or row.condition.test != "tension"
-        or not 15 <= row.condition.test_temp_c <= 30
-    ):
-        return None
-    homogenize, roll, anneal = (steps.get(kind) for kind in _ORDER)
-    columns = {symbol: round(alloy.composition.get(symbol, 0.0), 4) for symbol in ELEMENTS} | {
-        "homogenize_c": homogenize.temp_c if homogenize else 25.0,
-        "roll_pct": roll.reduction_pct if roll else 0.0,
-        "anneal_c": anneal.temp_c if anneal else 25.0,
-        "anneal_log_min": anneal.time_h and math.log1p(60 * anneal.time_h) if anneal else 0.0,
-        **{name: getattr(row, name) for name in TARGETS},
-    }
-    return None if None in columns.values() else columns
 
 
 @define
@@ -77,9 +52,6 @@ def chooser(replay: Replay, literature=(), as_task: bool = False) -> Chooser:
         measured = pool.loc[done]
         if known.empty:
             recommender = BotorchRecommender(acquisition_function=acquisition)
-        elif as_task == "stock":
-            recommender = BotorchRecommender(acquisition_function=acquisition)
-            measured = pd.concat([known, measured], ignore_index=True)
         else:
             recommender = Informed(acquisition_function=acquisition, literature=known)
             if not done:  # it needs one row to improve on: the least of the literature

@@ -1,6 +1,7 @@
 """The pools that campaigns are replayed on, fixed by rule, and the score of a replay."""
 
 import hashlib
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,8 @@ _RUN_SHARE = 0.8  # of a pool's alloys
 _BIAS = (0.75, 0.7)  # a biased lab's yield and elongation, over the published ones
 _BIAS_SPREAD = 0.15  # and the spread of the log of that, as a smooth function of composition
 ELEMENTS = ("C", "Al", "V", "Cr", "Mn", "Fe", "Co", "Ni", "Cu", "Mo")
+TARGETS = ["yield_mpa", "elongation_pct"]
+_ORDER = ("homogenize", "roll", "anneal")
 
 # Given the rows measured so far, which rows to measure next.
 Chooser = Callable[[list[int]], list[int]]
@@ -82,6 +85,28 @@ def replays(wang: Dataset, pool: str, count: int = len(BATCH_SIZES)) -> Iterator
         seed = int(_lot(pool, str(run)) * 2**31)
         kept = np.random.default_rng(seed).permutation(len(rows))[: int(_RUN_SHARE * len(rows))]
         yield Replay(pool, seed, BATCH_SIZES[run % 4], Dataset(rows[index] for index in kept))
+
+
+def features(row) -> dict[str, float] | None:
+    """The columns of Wang's table, or None for a row that they cannot express."""
+    alloy, steps = row.alloy, {step.kind: step for step in row.alloy.route}
+    if (
+        [step.kind for step in alloy.route] != [kind for kind in _ORDER if kind in steps]
+        or alloy.route.origin != "as-cast"
+        or not set(alloy.composition) <= set(ELEMENTS)
+        or row.condition.test != "tension"
+        or not 15 <= row.condition.test_temp_c <= 30
+    ):
+        return None
+    homogenize, roll, anneal = (steps.get(kind) for kind in _ORDER)
+    columns = {symbol: round(alloy.composition.get(symbol, 0.0), 4) for symbol in ELEMENTS} | {
+        "homogenize_c": homogenize.temp_c if homogenize else 25.0,
+        "roll_pct": roll.reduction_pct if roll else 0.0,
+        "anneal_c": anneal.temp_c if anneal else 25.0,
+        "anneal_log_min": anneal.time_h and math.log1p(60 * anneal.time_h) if anneal else 0.0,
+        **{name: getattr(row, name) for name in TARGETS},
+    }
+    return None if None in columns.values() else columns
 
 
 def _lot(salt: str, name: str) -> float:

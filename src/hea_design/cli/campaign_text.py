@@ -79,8 +79,15 @@ def status(result: "Status") -> str:
     else:
         lines.append("Measured front" if result.front else "No measured alloy meets the goal yet.")
         for record in result.front[:_MOST_SHOWN]:
+            calculated = "".join(
+                f", {q.name} {record[q.column]:.2f} {q.unit}"
+                for q in result.goal.objectives
+                if q.sign < 0
+            )
             unchecked = " (a limit is still unchecked)" * (record["meets_goal"] is None)
-            lines += _recipe(record) + _wrapped(measured_values(record) + unchecked, _INDENT)
+            lines += _recipe(record) + _wrapped(
+                measured_values(record) + calculated + unchecked, _INDENT
+            )
         best = result.rounds[-1]["hypervolume"]
         rows = [
             [
@@ -126,7 +133,9 @@ def _value(value: object) -> str:
 
 
 def _recipe(record: Record) -> list[str]:
-    lines = _wrapped(f"{record['id']}  {record['formula']}   {record['route']}")
+    name, route = f"{record['id']}  {record['formula']}", record["route"]
+    fits = len(line := f"{name}   {route}") <= WIDTH
+    lines = [line] if fits else [name, *_wrapped(route, _INDENT)]
     for name in ("formula", "route"):
         if record[name] != record[f"planned_{name}"]:
             lines += _wrapped(f"planned: {record[f'planned_{name}']}", _INDENT)

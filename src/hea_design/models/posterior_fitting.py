@@ -148,7 +148,8 @@ def _weights(
         others_variance = variance / free
         repeat = spread.repeat.T**2 * repeat_scale[:, None]
         total, gap = others_variance + repeat + unreached + 1e-8, residual - others_mean
-        gap, total = np.where(exact, (gap, total), _stand_in_for_bound(gap, total))
+        if is_bound.any():
+            gap, total = np.where(exact, (gap, total), _stand_in_for_bound(gap, total))
         total = np.maximum(total, (gap / WILD_SD) ** 2)
         new = measured / np.maximum(total - others_variance, 1e-8)
         taken = np.where(exact, 1, 0.5)  # bounds are revised together, and would overshoot

@@ -29,6 +29,7 @@ KERNEL_PARTS = np.array(
 # Shares of the variance between labs. The rest is how a lab differs on one kind of alloy.
 REPEAT_SHARE = 0.3
 OFFSET_SHARE = 0.6
+_LEAST_BETWEEN_LABS = np.array([0.08, 0.5, 0.07, 0.07], np.float32)  # whatever a model claims
 _TEST_DISTANCE = 2.0  # between tension and compression
 _TEST_TEMP_SCALE_C = 400.0
 _RAREST_PHASE = 1e-5
@@ -89,8 +90,8 @@ class Spread(NamedTuple):
         xp = outputs.mean.__array_namespace__()
         # No lab's practice makes a brittle alloy ductile.
         felt = xp.where(np.arange(4) == ELONGATION, xp.tanh(xp.maximum(outputs.mean, 0) / 4), 1)
-        offset = OFFSET_SHARE**0.5 * outputs.noise_sd * felt
-        repeat = REPEAT_SHARE**0.5 * outputs.noise_sd
+        between = xp.minimum(xp.maximum(outputs.noise_sd, _LEAST_BETWEEN_LABS), outputs.sd)
+        offset, repeat = OFFSET_SHARE**0.5 * between * felt, REPEAT_SHARE**0.5 * between
         return cls((outputs.sd**2 - offset**2 - repeat**2 + 1e-10) ** 0.5, offset, repeat)
 
 

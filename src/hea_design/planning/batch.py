@@ -62,6 +62,7 @@ def choose_batch(
         if (row := round.best(offers, gains)) is None:
             break
         extends = (offers.reach[row] > front).any(axis=1).mean() * offers.chance[row]
+        extends = min(extends, offers.probability[row])
         shown = (getattr(offers, name)[row].item() for name in Pick._fields[1:-2])
         pick = Pick._make([offers.alloys[row], *shown, float(gains[row]), float(extends)])
         round.add(pick, offers, row)
@@ -115,13 +116,13 @@ class _Round:
         """An offer is considered only when none of a lower rank is left."""
         apart = np.minimum(offers.apart, nearest_distance(offers.points, self.points))
         unlike = np.minimum(offers.unlike, nearest_distance(offers.outcomes, self._outcomes))
-        # The first pick is one that is predicted to meet the goal; with a confidence, all are.
+        # The first pick lies in the data and meets the goal. With a confidence, all meet it.
         must_meet = not self.picks or self._situation.settings.goal.confidence is not None
         explored = sum(pick.outside for pick in self.picks) + 1 > max(
             _OUTSIDE_SHARE * self._count, 1
         )
         faults = [  # the least first; a user's own list may be finely spaced, and lie anywhere
-            offers.outside & (explored and not self._own),
+            offers.outside & ((explored or not self.picks) and not self._own),
             ~offers.meets_goal & must_meet,
             (np.minimum(apart, unlike) < 1) & (not self._own),
             (apart < 0.5) & (not self._own),

@@ -17,6 +17,9 @@ from hea_design.planning.standing import measured_values
 from hea_design.tables.tabular import Record
 
 CHUNK = 1024  # alloys whose draws are held at once
+# A wide interval mostly means ignorance, and its far upper end is no real prospect. So a draw lies
+# at most this far over the median, on the latent scale: about twice the strength.
+_BEST_SURPRISE = np.array([0.7, 3.0, 0.7, 0.7], np.float32)
 _WAVES = 64
 _LUCK_LENGTH = 0.15  # in atomic fractions: about 10 at% exchanged
 
@@ -62,6 +65,9 @@ class Forecaster:
         """`known` holds each alloy's experiment record: what was measured is not drawn."""
         outputs, goal = predictions.outputs, self._settings.goal
         errors = self._errors(predictions.inputs)
+        errors = np.minimum(
+            errors, _BEST_SURPRISE * np.tanh(np.maximum(errors, 0) / _BEST_SURPRISE)
+        )
         allowed = outputs.phase_probability * self._allowed + 1e-12
         chance = allowed.sum(axis=1)
         # Only a melt of an allowed phase counts, so only the strength of those phases does.
