@@ -114,6 +114,13 @@ def test_a_workbook_is_read_as_it_is_shown(workbook):
     assert dataset[0].extra["Note"] == "=x"
 
 
+def test_a_vast_merged_area_costs_nothing(workbook):
+    path = workbook(
+        [["formula"], ["CoCrNi"]], lambda book: book.active.merged_cells.add("C5:XFD1048576")
+    )
+    assert len(read_table(path)) == 1
+
+
 def test_other_sheets_are_named_and_can_be_chosen(workbook):
     def edit(book):
         for row in (["formula", "HV"], ["MoNbTaW", 450]):

@@ -19,6 +19,7 @@ MAX_UNPACKED_MB = 500
 MAX_COLUMNS = 1000
 MAX_ROWS = 2_000_000
 _WHOLE_WORKBOOK_MB = 20  # smaller workbooks are loaded whole, which shows their merged cells
+_MOST_SPANNED = 200_000
 _SAMPLE_CHARACTERS = 8000
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030")
 
@@ -102,12 +103,11 @@ def _unpacking() -> Iterator[None]:
 def _workbook_sheets(data: bytes) -> list[Sheet]:
     import openpyxl
 
-    with _unpacking():
-        unpacked_mb = (
-            sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).filelist) / 1e6
-        )
-    if unpacked_mb > MAX_UNPACKED_MB:
-        raise InputError(f"a workbook unpacks to at most {MAX_UNPACKED_MB} MB: save it as CSV")
+    with _unpacking(), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        unpacked_mb = sum(part.file_size for part in archive.filelist) / 1e6
+        if unpacked_mb > MAX_UNPACKED_MB:
+            raise InputError(f"a workbook unpacks to at most {MAX_UNPACKED_MB} MB: save it as CSV")
+        is_small = unpacked_mb <= _WHOLE_WORKBOOK_MB and _spanned_cells(archive) <= _MOST_SPANNED
 
     @cache
     def load(**settings: bool) -> Any:
@@ -118,11 +118,24 @@ def _workbook_sheets(data: bytes) -> list[Sheet]:
         with _unpacking():
             sheet = load(read_only=True, data_only=True)[name]
             sheet.reset_dimensions()  # some programs write a wrong size
-            small = unpacked_mb <= _WHOLE_WORKBOOK_MB
-            yield from _sheet_rows(sheet, load()[name] if small else None)
+            yield from _sheet_rows(sheet, load()[name] if is_small else None)
 
     sheets = load(read_only=True, data_only=True).worksheets
     return [Sheet(s.title, partial(rows, s.title)) for s in sheets if s.sheet_state == "visible"]
+
+
+def _spanned_cells(archive: zipfile.ZipFile) -> int:
+    """The cells that merges and links cover: loading a whole workbook makes an object of each."""
+    from openpyxl.worksheet.cell_range import CellRange
+
+    spans = (
+        CellRange(span.decode()).size
+        for name in archive.namelist()
+        for span in re.findall(
+            rb'(?:mergeCell|hyperlink) [^>]{0,200}?ref="([^"]+)"', archive.read(name)
+        )
+    )
+    return sum(size["rows"] * size["columns"] for size in spans)
 
 
 def _sheet_rows(sheet: Any, as_typed: Any) -> Iterator[list[Cell]]:
