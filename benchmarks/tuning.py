@@ -27,10 +27,20 @@ ANNEALED = "homogenize 1200C 24h > roll 80% > anneal 800C 1h"
 JOBS = [
     ("CoCrFeMnNi", ANNEALED, "", {"maximize": "yield", "min_elongation_pct": 30}),
     ("Al0.3CoCrFeNi", ANNEALED, "Ti,V,Mo", {"maximize": "yield", "min_elongation_pct": 20}),
-    ("CoCrNi", "roll 90% > anneal 650C 1h", "Fe,Mn,V", {"maximize": "elongation", "phase": "FCC", "min_yield_mpa": 900}),
+    (
+        "CoCrNi",
+        "roll 90% > anneal 650C 1h",
+        "Fe,Mn,V",
+        {"maximize": "elongation", "phase": "FCC", "min_yield_mpa": 900},
+    ),
     ("CoCrFeNi", ANNEALED, "Mn,Al", {"minimize": "cost", "min_yield_mpa": 500, "phase": "FCC"}),
-    ("HfNbTaTiZr", "as-cast", "Al,Mo,V", {"maximize": "yield", "minimize": "density", "test": "compression", "phase": "BCC"}),
-]  # fmt: skip
+    (
+        "HfNbTaTiZr",
+        "as-cast",
+        "Al,Mo,V",
+        {"maximize": "yield", "minimize": "density", "test": "compression", "phase": "BCC"},
+    ),
+]
 COLD = ["tune", "CoCrFeMnNi", "--route", "roll 80% > anneal 800C 1h", "--min-elongation", "30"]
 
 

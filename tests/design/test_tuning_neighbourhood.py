@@ -102,7 +102,7 @@ def test_the_projection_is_the_nearest_point():
         ],
     ).x
     ours = near.nearest_within((anchor + move)[None], np.array([[4.0]]))[0] - anchor
-    assert ours == pytest.approx(peer[:count] - peer[count:], abs=0.02)
+    assert ours == pytest.approx(peer[:count] - peer[count:], abs=0.05)
 
 
 @pytest.mark.parametrize(

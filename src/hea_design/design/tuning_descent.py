@@ -10,7 +10,7 @@ from hea_design.design.tuning_trials import Trials
 USEFUL_GAIN = 0.01  # anything less is not worth a melt
 ENOUGH = 0.9  # of the best gain that was found
 SIZES = (1, 2, 4, 8, 16, np.inf)
-_RADII, _STEPS, _POLISHINGS = 16, 40, 12
+_RADII, _STEPS, _POLISHINGS = 16, 24, 12
 
 
 class Picks(NamedTuple):
@@ -34,7 +34,7 @@ def explore(trials: Trials, rng: np.random.Generator, raise_objectives: bool) ->
 
 
 def _climb(trials: Trials, rng: np.random.Generator) -> None:
-    """Each row climbs within its own distance of the anchor. A quarter start from there."""
+    """Each row climbs within its own distance of the anchor. Half start from there."""
     near, (low, high) = trials.near, trials.near.bounds
     farthest = np.maximum(high - near.anchor, near.anchor - low).sum()
     if farthest == 0:
@@ -43,10 +43,10 @@ def _climb(trials: Trials, rng: np.random.Generator) -> None:
     scattered = rng.uniform(low, high, (BATCH, len(low)))
     points = near.nearest_within(scattered, radii * (np.arange(BATCH) >= _RADII)[:, None])
     climbers = trials.at_rest
-    for step, rate in enumerate(np.geomspace(0.25, 0.015, _STEPS), start=1):
+    for step, rate in enumerate(np.geomspace(0.3, 0.02, _STEPS), start=1):
         climbers = trials.step(points, climbers)[2]
         points = near.nearest_within(points + rate * radii * trials.moves(climbers), radii)
-        if step % 4 == 0:
+        if step % 3 == 0:
             rounded = near.rounded(points)
             trials.try_out(rounded[near.holds(rounded)])
 

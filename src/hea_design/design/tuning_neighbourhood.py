@@ -11,7 +11,7 @@ from hea_design.design.tuning_amounts import Amounts
 from hea_design.design.tuning_settings import SettingLadder
 
 SWAP_AT_PCT = 2.0  # 1 at% more of one element and 1 less of another is a change of size 1
-_BISECTIONS = 10
+_BISECTIONS = 8
 
 
 @dataclass(frozen=True, eq=False)

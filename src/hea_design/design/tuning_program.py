@@ -18,7 +18,7 @@ from hea_design.models.encoding import TIME, Array, Inputs
 from hea_design.models.outputs import Outputs, from_latent, library_of
 from hea_design.models.surrogate import Weights
 
-BATCH = 64
+BATCH = 32
 _MOMENTUM = optax.chain(optax.normalize_by_update_norm(eps=1e-9), optax.trace(0.5))
 _GAIN_UNIT = 0.25  # the relative gain that weighs as much as a margin of 1
 _STIFFNESS = 6.0  # of the augmented Lagrangian
