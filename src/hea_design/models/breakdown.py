@@ -16,4 +16,4 @@ class Breakdown(NamedTuple):
     recrystallised: Array  # 0 where there was no deformation to recrystallise from
     grain_size_um: Array
     as_cast: Array  # 1 while the cast structure remains
-    precipitated: Array  # 0 to 1, of whatever the alloy can precipitate, which may be little
+    precipitated: Array  # 0 to 1: near 1 only where much can precipitate, and has

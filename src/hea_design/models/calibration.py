@@ -1,16 +1,63 @@
 """Sizing a model's uncertainty by its errors on papers that it did not see."""
 
+import jax
 import numpy as np
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import softmax
 
-from hea_design.models.learning import Targets
+from hea_design.models.compiling import compiled
+from hea_design.models.element_table import ElementTable
+from hea_design.models.encoding import Inputs
+from hea_design.models.ensemble import doubts, run_members
+from hea_design.models.network import USUAL_SCATTER
 from hea_design.models.outputs import YIELD, Z_90
+from hea_design.models.scores import summary_of
+from hea_design.models.support import remoteness
+from hea_design.models.surrogate import Weights
+from hea_design.models.targets import Targets
+from hea_design.tables.tabular import Record
 
 # Where there are few errors to go by, each term keeps about this coefficient.
-_USUAL_SCATTER = np.array([0.2, 0.9, 0.15, 0.15])
-_PRIOR_VARIANCE = np.array([[1, 1, 0.1 * sd**2, 0.3 * sd**2, 0.3 * sd**2] for sd in _USUAL_SCATTER])
+_PRIOR_VARIANCE = np.array([[1, 1, 0.1 * sd**2, 0.3 * sd**2, 0.3 * sd**2] for sd in USUAL_SCATTER])
 _PRIOR_LOADINGS = np.array([0.85, -0.4, 0.7, 0.7])
+
+
+def calibrated(
+    weights: Weights, by_fold: list[tuple[Weights, np.ndarray]], inputs: Inputs, targets: Targets
+) -> tuple[Weights, Record]:
+    """`weights` with their uncertainty sized, and the held-out scores of each property.
+
+    `by_fold` pairs each smaller ensemble with the rows that it never saw.
+    """
+    variance, sharpness, loadings, errors = _PRIOR_VARIANCE, 1.0, _PRIOR_LOADINGS, {}
+    if by_fold:
+        views = []
+        for fold, rows in by_fold:
+            support = {
+                view: mixture | {"edge": weights["support"][view]["edge"]}
+                for view, mixture in fold["support"].items()
+            }
+            said = compiled(_held_out_view, quick=True)(fold | {"support": support}, inputs)
+            views.append([np.asarray(part)[rows] for part in said])
+        mean, terms, logits = jax.tree.map(lambda *parts: np.concatenate(parts), *views)
+        seen = targets.take(np.concatenate([np.flatnonzero(rows) for _, rows in by_fold]))
+        variance = fit_variance(terms, mean, seen)
+        sharpness = fit_sharpness(logits.swapaxes(0, 1), seen.phase)
+        sd = np.sqrt((terms * variance).sum(axis=-1))
+        loadings = fit_loadings((seen.latent - mean) / sd, seen)
+        errors = summary_of(mean, sd, seen)
+    fitted = {
+        "calibration": {"variance": variance, "sharpness": sharpness},
+        "error_loadings": loadings,
+    }
+    return weights | jax.tree.map(lambda value: np.asarray(value, np.float32), fitted), errors
+
+
+def _held_out_view(weights: Weights, inputs: Inputs) -> tuple:
+    members = run_members(weights, inputs)
+    distances = remoteness(weights["support"], ElementTable(**weights["table"]), inputs)
+    terms = doubts(members, distances)
+    return members.mean.mean(axis=0), terms, members.phase_logits.swapaxes(0, 1)
 
 
 def fit_variance(doubts: np.ndarray, mean: np.ndarray, targets: Targets) -> np.ndarray:
@@ -20,7 +67,7 @@ def fit_variance(doubts: np.ndarray, mean: np.ndarray, targets: Targets) -> np.n
         if rows.any():
             errors = (targets.latent - mean)[rows, index]
             coefficients[index] = _fit(doubts[rows, index], errors, _PRIOR_VARIANCE[index])
-    return coefficients.astype(np.float32)
+    return coefficients
 
 
 def _fit(terms: np.ndarray, errors: np.ndarray, prior: np.ndarray) -> np.ndarray:
@@ -43,14 +90,14 @@ def fit_loadings(standard_errors: np.ndarray, targets: Targets) -> np.ndarray:
         if index != YIELD and rows.sum() >= 30:
             correlation = np.corrcoef(errors[rows, YIELD], errors[rows, index])[0, 1]
             loadings[index] = np.clip(correlation / loadings[YIELD], -0.85, 0.85)
-    return loadings.astype(np.float32)
+    return loadings
 
 
-def fit_sharpness(logits: np.ndarray, phase: np.ndarray) -> np.ndarray:
+def fit_sharpness(logits: np.ndarray, phase: np.ndarray) -> float:
     """The factor on members' logits (members, n, 6) that makes held-out phases likeliest."""
 
     def cost(log_factor: float) -> float:
         probability = softmax(logits * np.exp(log_factor), axis=-1).mean(axis=0)
         return float(5 * log_factor**2 - np.sum(phase * np.log(probability + 1e-6)))
 
-    return np.exp(minimize_scalar(cost, bounds=(-2, 0.5)).x, dtype=np.float32)
+    return float(np.exp(minimize_scalar(cost, bounds=(-2, 0.5)).x))

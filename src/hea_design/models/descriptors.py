@@ -1,66 +1,51 @@
-"""What the networks see of a composition. Every gradient is finite at absent elements."""
-
-from typing import NamedTuple
+"""Physical descriptors of a composition. Every gradient is finite at absent elements."""
 
 import jax.numpy as jnp
+import numpy as np
 
 from hea_design.models.element_table import ElementTable
 from hea_design.models.encoding import Array
-from hea_design.models.solid_solution import BCC, FCC, misfit_strength_mpa
+from hea_design.models.solid_solution import BOTH, misfit_strength_mpa
 
-GAS_CONSTANT = 8.314462
-
-
-class Descriptors(NamedTuple):
-    """Each has shape (n,)."""
-
-    valence: Array
-    melting_k: Array
-    radius_pm: Array
-    electronegativity: Array
-    shear_gpa: Array
-    bulk_gpa: Array
-    valence_spread: Array
-    melting_spread: Array
-    size_mismatch: Array
-    electronegativity_spread: Array
-    shear_spread: Array
-    enthalpy_kj_mol: Array
-    enthalpy_spread: Array
-    repulsion_kj_mol: Array  # the part of the enthalpy that comes from pairs that do not mix
-    entropy_j_mol_k: Array
-    inverse_omega: Array  # signed; Omega itself is singular at zero enthalpy
-    log_fcc_strength: Array
-    log_bcc_strength: Array
+_MIXED = ("valence", "melting_k", "radius_pm", "electronegativity", "shear_gpa", "bulk_gpa")
+DESCRIPTORS = (
+    *_MIXED,
+    *(f"{name}_mismatch" for name in _MIXED),  # relative standard deviations
+    "enthalpy_kj_mol",
+    "repulsion_kj_mol",  # the part of the enthalpy from pairs that do not mix
+    "enthalpy_spread",
+    "mixedness",  # 1 - sum of squared fractions: unlike entropy, not steep at a trace of anything
+    "inverse_omega",  # signed; Omega itself is singular at zero enthalpy
+    "log_fcc_strength",
+    "log_bcc_strength",
+)
+_POISSON = np.array([0.28, 0.36], np.float32)
+_STRENGTH_FLOOR_MPA = np.array([50, 200], np.float32)
+_CEILINGS = np.array([np.inf] * 4 + [170, 380], np.float32)  # carbon's moduli would swamp the mean
 
 
-def describe(fractions: Array, table: ElementTable, volumes: Array) -> Descriptors:
-    """The descriptors of atomic fractions (n, elements)."""
-    # Carbon's moduli would swamp the mean of the metals'.
-    shear, bulk = jnp.minimum(table.shear_gpa, 170), jnp.minimum(table.bulk_gpa, 380)
-    columns = jnp.stack(
-        [table.valence, table.melting_k, table.radius_pm, table.electronegativity, shear, bulk], 1
-    )
+def describe(fractions: Array, table: ElementTable, volumes: Array) -> Array:
+    """The DESCRIPTORS, in columns, of atomic fractions (n, elements)."""
+    columns = jnp.minimum(jnp.stack([getattr(table, name) for name in _MIXED], axis=1), _CEILINGS)
     means = fractions @ columns
-    relative = columns / means[:, None] - 1
-    spreads = jnp.sqrt(jnp.sum(fractions[..., None] * relative**2, axis=1) + 1e-6)
-    pairs = table.pair_enthalpy_kj_mol
-    enthalpy, squared, repulsion = (
-        2 * jnp.sum(fractions @ matrix * fractions, axis=1)
-        for matrix in (pairs, pairs**2, jnp.maximum(pairs, 0))
+    mismatch = jnp.sqrt(
+        jnp.sum(fractions[..., None] * (columns / means[:, None] - 1) ** 2, 1) + 1e-6
     )
-    entropy = -GAS_CONSTANT * jnp.sum(fractions * jnp.log(fractions + 1e-4), axis=1)
-    mean_shear = means[:, 4]
-    fcc = misfit_strength_mpa(FCC, fractions, volumes[0], mean_shear, 0.28)
-    bcc = misfit_strength_mpa(BCC, fractions, volumes[1], mean_shear, 0.36)
-    return Descriptors(
-        *means.T,
-        *spreads.T[:5],
-        enthalpy_kj_mol=enthalpy,
-        enthalpy_spread=jnp.sqrt(squared + 1),
-        repulsion_kj_mol=repulsion,
-        entropy_j_mol_k=entropy,
-        inverse_omega=jnp.arcsinh(1000 * enthalpy / (means[:, 1] * (entropy + 1))),
-        log_fcc_strength=jnp.log(fcc + 50),
-        log_bcc_strength=jnp.log(bcc + 200),
+    pairs = table.pair_enthalpy_kj_mol
+    matrices = jnp.stack([2 * pairs, 2 * jnp.maximum(pairs, 0), pairs**2, 1 - jnp.eye(len(pairs))])
+    mixing = jnp.sum(jnp.einsum("ne,kef->nkf", fractions, matrices) * fractions[:, None], axis=2)
+    enthalpy, repulsion, squared, mixedness = jnp.split(mixing, 4, axis=1)
+    strengths = misfit_strength_mpa(BOTH, fractions, volumes, means[:, 4:5], _POISSON)
+    return jnp.concatenate(
+        [
+            means,
+            mismatch,
+            enthalpy,
+            repulsion,
+            jnp.sqrt(squared + 25),
+            mixedness,
+            60 * enthalpy / (means[:, 1:2] * (mixedness + 0.1)),
+            jnp.log(strengths + _STRENGTH_FLOOR_MPA),
+        ],
+        axis=1,
     )

@@ -35,6 +35,16 @@ class Inputs(NamedTuple):
         return Inputs(*(column[rows] for column in self))
 
 
+def element_refusal(alloy: Alloy, elements: Sequence[str]) -> str | None:
+    """What to say if the alloy holds an element that is not among `elements`."""
+    if lacking := [symbol for symbol in alloy.composition if symbol not in elements]:
+        return (
+            f"this model has no {' or '.join(lacking)}; it has {', '.join(elements)}. "
+            "`hea-design train` adds an element from your own measurements"
+        )
+    return None
+
+
 def encode(
     alloys: Sequence[Alloy],
     elements: Sequence[str],
@@ -49,10 +59,7 @@ def encode(
     for row, alloy in enumerate(alloys):
         for symbol, at_pct in alloy.composition.items():
             if symbol not in columns:
-                raise InputError(
-                    f"{alloy.formula}: this model has no {symbol}; it has {', '.join(elements)}. "
-                    "`hea-design train` adds an element from your own measurements"
-                )
+                raise InputError(f"{alloy.formula}: {element_refusal(alloy, elements)}")
             fractions[row, columns[symbol]] = at_pct / 100
         route_of[row] = routes.setdefault(alloy.route, len(routes))
     each = [conditions] * len(alloys) if isinstance(conditions, Condition) else conditions

@@ -1,55 +1,93 @@
 """From fractions to what the networks take, with the constants that are frozen in a model."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 
-from hea_design.models.descriptors import describe
+from hea_design.models.compiling import compiled
+from hea_design.models.descriptors import DESCRIPTORS, describe
 from hea_design.models.element_table import ElementTable
 from hea_design.models.encoding import Array
-from hea_design.models.network import Features
 from hea_design.models.solid_solution import atomic_volumes
 from hea_design.models.solidus import solidus_weights
+from hea_design.models.support import clusters_of, composition_view
 from hea_design.models.surrogate import Weights
 
-# Prior belief in how strongly each element drives precipitation, per unit of atomic fraction: sigma
-# and mu from Cr, V, Mo and W; L12 and B2 from Al and Ti; carbides. Training corrects it.
+_FAMILY_WIDTH = 0.5
+
+# Two priors, in round numbers of our own, which the networks correct where they have data.
+# How strongly an element drives precipitation, per unit of atomic fraction: sigma and mu from Cr,
+# V, Mo and W; L12, B2 and Laves phases from Al and the early metals; carbides.
 _PRECIPITATE_FORMERS = {
     "Al": 14, "Ti": 20, "Nb": 20, "Ta": 20, "Zr": 20, "Hf": 20, "Mo": 12, "W": 12, "V": 5, "Cr": 4,
     "Cu": 3, "C": 60,
 }  # fmt: skip
+# The at% that would, alone, use up the room for solutes in an FCC matrix of 3d metals.
+_FCC_ROOM_AT_PCT = {
+    "Zr": 0.6, "Hf": 1, "C": 3, "Nb": 3, "Ta": 3, "Ti": 9, "W": 11, "Mo": 13, "Al": 15, "V": 50,
+    "Cr": 65, **dict.fromkeys(("Co", "Fe", "Ni", "Mn", "Cu"), np.inf),
+}  # fmt: skip
+
+
+class Features(NamedTuple):
+    """A batch of compositions, as every member sees it."""
+
+    vector: Array  # (n, k): scaled descriptors, then two curves of each element's fraction
+    family: Array  # (n, families): nearness to each family of measured alloys, for local effects
+    melting_k: Array
+    log_fcc_strength: Array
+    log_bcc_strength: Array
+    precipitation_prior: Array
+    fcc_overload: Array  # 0 while the solutes fit in an FCC matrix
 
 
 def element_constants(elements: Sequence[str]) -> Weights:
     """The weights that come from tables and not from training."""
     table = ElementTable.of(elements)
+    priors = [(_PRECIPITATE_FORMERS.get(s, 5), 100 / _FCC_ROOM_AT_PCT.get(s, 20)) for s in elements]
+    matrix = np.isin(elements, ("Co", "Fe", "Ni", "Mn"))[:, None]
     return {
         "table": table._asdict(),
         "solidus": solidus_weights(elements),
         "volumes": atomic_volumes(elements, table),
-        "formers": np.array([_PRECIPITATE_FORMERS.get(s, 0) for s in elements], np.float32),
+        "priors": np.where(matrix, 0, priors).astype(np.float32),
     }
 
 
+def descriptors_of(weights: Weights, fractions: Array) -> Array:
+    """The descriptors under a model's frozen tables."""
+    return describe(fractions, ElementTable(**weights["table"]), weights["volumes"])
+
+
 def fit_scaling(constants: Weights, fractions: np.ndarray) -> Weights:
-    """The centre and spread of each descriptor over these compositions."""
-    table = ElementTable(**constants["table"])
-    values = np.stack(jax.jit(describe)(fractions, table, constants["volumes"]), axis=1)
+    """Each descriptor's centre and spread over these compositions, and their families' centres."""
+    values = np.asarray(compiled(descriptors_of, quick=True)(constants, fractions))
     centre = values.mean(axis=0)
-    return {"centre": centre, "spread": values.std(axis=0) + 0.02 * abs(centre) + 1e-3}
+    families = [cluster.mean(axis=0) for cluster in clusters_of(composition_view(fractions))]
+    return {
+        "centre": centre,
+        "spread": values.std(axis=0) + 0.02 * abs(centre) + 1e-3,
+        "families": np.array(families, np.float32),
+    }
 
 
 def features_of(weights: Weights, fractions: Array) -> Features:
     """The networks' view of atomic fractions (n, elements)."""
-    described = describe(fractions, ElementTable(**weights["table"]), weights["volumes"])
-    scaling = weights["scaling"]
-    scaled = (jnp.stack(described, axis=1) - scaling["centre"]) / scaling["spread"]
-    curves = jnp.stack([5 * fractions, fractions / (fractions + 0.05)], axis=-1)
+    described, scaling = descriptors_of(weights, fractions), weights["scaling"]
+    scaled = 4 * jnp.tanh((described - scaling["centre"]) / scaling["spread"] / 4)
+    view, families = composition_view(fractions), scaling["families"]
+    curves = jnp.stack([4 * fractions, view], axis=-1).reshape(len(fractions), -1)
+    nearness = view @ families.T - (jnp.sum(view**2, 1)[:, None] + jnp.sum(families**2, 1)) / 2
+    formers, load = jnp.unstack(fractions @ weights["priors"], axis=1)
     return Features(
-        described,
-        scaled=4 * jnp.tanh(scaled / 4),
-        amounts=curves.reshape(len(fractions), -1),
-        precipitation_prior=3 * jnp.tanh(fractions @ weights["formers"] / 3) - 1.5,
+        jnp.concatenate([scaled, curves], axis=1),
+        jnp.exp(nearness / _FAMILY_WIDTH**2),
+        *(
+            described[:, DESCRIPTORS.index(name)]
+            for name in ("melting_k", "log_fcc_strength", "log_bcc_strength")
+        ),
+        precipitation_prior=3 * jnp.tanh(formers / 3) - 1.5,
+        fcc_overload=load**6 / (load**6 + 8),
     )

@@ -1,129 +1,116 @@
-"""Training many members at once, each on its own draw of the measurements."""
+"""Training one network with optax."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 import optax
 
-from hea_design.alloys.phase import PHASES
+from hea_design.models.compiling import compiled
 from hea_design.models.encoding import Array, Inputs
-from hea_design.models.network import Features, Member
-from hea_design.models.outputs import to_latent
+from hea_design.models.features import Features
+from hea_design.models.network import Member
 from hea_design.models.surrogate import Weights
-from hea_design.tables.dataset import PROPERTIES, Dataset
+from hea_design.models.targets import Targets
 
 _BATCH = 192
-_STEPS_PER_REPORT = 100
-_LEARNING_RATE = 8e-3
-_WEIGHT_DECAY = 0.1
+_STEPS_AT_ONCE = 100
+_LEARNING_RATE = 0.012
+_WEIGHT_DECAY, _PHASE_WEIGHT_DECAY = 0.7, 0.2
 _TAIL = 4.0  # degrees of freedom of the Student-t loss
 _PROPERTY_WEIGHTS = np.array([1, 0.7, 0.4, 0.4], np.float32)
-_PHASE_WEIGHT = 0.7
-_GRAIN_WEIGHT = 0.3
+_PHASE_WEIGHT, _GRAIN_WEIGHT = 0.7, 0.3
+_OFFSET_SD = np.array([0.08, 0.4, 0.08, 0.08], np.float32)  # of a whole paper, on the latent scale
+OFFSET_SLOTS = 1024
 
 
-class Targets(NamedTuple):
-    """Measurements as arrays. What was not measured is zero, with a weight of zero."""
+class Examples(NamedTuple):
+    """Rows to train on."""
 
-    latent: Array  # (n, 4)
-    measured: Array  # (n, 4)
-    is_bound: Array  # (n, 4)
-    phase: Array  # (n, 6), one-hot
-    log_grain_um: Array  # (n,)
-    has_grain: Array  # (n,)
-
-    @classmethod
-    def of(cls, dataset: Dataset) -> "Targets":
-        """The targets of each row."""
-        values = np.array([[getattr(r, name) for name in PROPERTIES] for r in dataset], np.float32)
-        grain = np.array([row.grain_size_um for row in dataset], np.float32)
-        return cls(
-            latent=np.nan_to_num(to_latent(values)),
-            measured=np.isfinite(values),
-            is_bound=np.array([[name in r.lower_bounds for name in PROPERTIES] for r in dataset]),
-            phase=np.array([[row.phase == phase for phase in PHASES] for row in dataset]),
-            log_grain_um=np.nan_to_num(np.log(grain)),
-            has_grain=np.isfinite(grain),
-        )
+    features: Features
+    inputs: Inputs
+    targets: Targets
+    paper: Array  # (n,): under OFFSET_SLOTS
+    paper_share: Array  # (n,): one over the paper's rows; 0 for a model-labelled row
 
 
-Batch = tuple[Features, Inputs, Targets]
+def member_loss(params: Weights, batch: Examples) -> Array:
+    """Student-t loss on properties, with stopped tests as lower bounds; cross-entropy on phase.
 
-
-def member_loss(params: Weights, batch: Batch) -> Array:
-    """Student-t loss on properties, with stopped tests as lower bounds; cross-entropy on phase."""
-    features, inputs, targets = batch
-    said = Member().apply({"params": params}, features, inputs)
-    error = (targets.latent - said.mean) * jnp.exp(-said.log_scale)
-    exact = (_TAIL + 1) / 2 * jnp.log1p(error**2 / _TAIL) + said.log_scale
+    Each paper has an offset of its own, so that its habits are not put down to its alloys.
+    """
+    targets, is_real = batch.targets, batch.paper_share[:, None] > 0
+    said: Any = Member().apply({"params": params["member"]}, batch.features, batch.inputs)
+    offset = 4 * params["offsets"].reshape(-1, 4)[batch.paper] * is_real
+    log_scale = jnp.where(is_real, said.log_scale, jax.lax.stop_gradient(said.log_scale))
+    error = (targets.latent - said.mean - offset * _OFFSET_SD) * jnp.exp(-log_scale)
+    exact = (_TAIL + 1) / 2 * jnp.log1p(error**2 / _TAIL) + log_scale
     properties = jnp.where(targets.is_bound, jax.nn.softplus(1.5 * error), exact) * targets.measured
-    phase = -jnp.sum(targets.phase * jax.nn.log_softmax(said.phase_logits), axis=1)
-    grain = (
-        jnp.log1p((targets.log_grain_um - said.states.log_grain_um[-1]) ** 2) * targets.has_grain
+    grain_error = targets.log_grain_um + 2 * jnp.log(said.states.fineness[-1])
+    return jnp.mean(
+        properties @ _PROPERTY_WEIGHTS
+        + _PHASE_WEIGHT * optax.softmax_cross_entropy(said.phase_logits, targets.phase)
+        + _GRAIN_WEIGHT * jnp.log1p(grain_error**2) * targets.has_grain
+        + jnp.sum(offset**2, axis=1) / 2 * batch.paper_share
     )
-    return jnp.mean(properties @ _PROPERTY_WEIGHTS + _PHASE_WEIGHT * phase + _GRAIN_WEIGHT * grain)
 
 
-def train_members(
-    data: Batch,
+def train_member(examples: Examples, row_weights: np.ndarray, steps: int, seed: int) -> Weights:
+    """The parameters of one `Member`."""
+    first = jax.tree.map(lambda column: column[:1], examples)
+    start = compiled(_initial, quick=True)(jax.random.key(seed), first)
+    return minimised(member_loss, start, examples, row_weights, steps, seed)["member"]
+
+
+def _initial(key: Array, example: Examples) -> Weights:
+    member = Member().init(key, example.features, example.inputs)["params"]
+    return {"member": member, "offsets": jnp.zeros(4 * OFFSET_SLOTS)}
+
+
+def minimised(
+    loss: Callable[[Weights, Any], Array],
+    params: Weights,
+    examples: Any,
     row_weights: np.ndarray,
     steps: int,
     seed: int,
-    progress: Callable[[int, int], None] | None = None,
 ) -> Weights:
-    """One member for each row of `row_weights` (members, n), stacked along the first axis."""
-    random = np.random.default_rng(seed)
-    keys = jax.random.split(jax.random.key(seed), len(row_weights))
-    params, state = _start(keys, jax.tree.map(lambda column: column[:1], data))
-    chances = row_weights / row_weights.sum(axis=1, keepdims=True)
-    rates = optax.warmup_cosine_decay_schedule(0, _LEARNING_RATE, steps // 20, steps)
-    schedule = np.asarray(jax.jit(rates)(np.arange(steps)))
-    data = jax.device_put(data)
-    for done in range(0, steps, _STEPS_PER_REPORT):
-        part = schedule[done : done + _STEPS_PER_REPORT]
-        members = []
-        for index, chance in enumerate(chances):
-            rows = random.choice(len(chance), (len(part), _BATCH), p=chance)
-            members.append(_descend(params[index], state[index], data, rows, part))
-        params, state = zip(*jax.block_until_ready(members), strict=True)
-        if progress:
-            progress(done + len(part), steps)
-    return jax.tree.map(lambda *leaves: np.stack(leaves), *params)
+    """`params` after AdamW on batches of `examples`, drawn in proportion to `row_weights`."""
+    random, chance = np.random.default_rng(seed), row_weights / row_weights.sum()
+    carry = params, compiled(_OPTIMISER.init, quick=True)(params)
+    done = np.linspace(0, 1, steps + -steps % _STEPS_AT_ONCE, dtype=np.float32)
+    rates = _LEARNING_RATE * np.minimum(20 * done, 1) * np.cos(np.pi / 2 * done) ** 2
+    for part in rates.reshape(-1, _STEPS_AT_ONCE):
+        rows = random.choice(len(chance), (_STEPS_AT_ONCE, _BATCH), p=chance)
+        batches = jax.tree.map(lambda column, rows=rows: column[rows], examples)
+        carry = jax.block_until_ready(_descent(loss)(carry, batches, part))
+    return jax.device_get(carry[0])
 
 
-def _is_decayed(params: Weights) -> Weights:
-    return jax.tree.map(lambda leaf: leaf.ndim == 2, params)
+def _kernels(of_phases: bool) -> Callable[[Weights], Weights]:
+    def is_one(path: tuple, _: Array) -> bool:
+        names = [part.key for part in path]
+        return names[-1] == "kernel" and ("phases" in names) == of_phases
+
+    return lambda params: jax.tree.map_with_path(is_one, params)
 
 
 _OPTIMISER = optax.chain(
     optax.clip_by_global_norm(1.0),
     optax.scale_by_adam(),
-    optax.add_decayed_weights(_WEIGHT_DECAY, _is_decayed),
+    optax.add_decayed_weights(_WEIGHT_DECAY, _kernels(of_phases=False)),
+    optax.add_decayed_weights(_PHASE_WEIGHT_DECAY, _kernels(of_phases=True)),
 )
 
 
-@jax.jit
-def _initial(key: Array, example: Batch) -> tuple[Weights, optax.OptState]:
-    params = Member().init(key, *example[:2])["params"]
-    return params, _OPTIMISER.init(params)
+@cache
+def _descent(loss: Callable[[Weights, Any], Array]) -> Callable[..., Any]:
+    def step(carry: tuple, draw: tuple) -> tuple[tuple, None]:
+        (params, state), (batch, rate) = carry, draw
+        updates, state = _OPTIMISER.update(jax.grad(loss)(params, batch), state, params)
+        return (optax.tree.add_scale(params, -rate, updates), state), None
 
-
-def _start(keys: Array, example: Batch) -> tuple:
-    return tuple(zip(*(_initial(key, example) for key in keys), strict=True))
-
-
-@partial(jax.jit, donate_argnums=(0, 1))
-def _descend(
-    params: Weights, state: optax.OptState, data: Batch, rows: Array, rates: Array
-) -> tuple[Weights, optax.OptState]:
-    def step(carry: tuple, draw: tuple[Array, Array]) -> tuple[tuple, None]:
-        (params, state), (rows, rate) = carry, draw
-        gradient = jax.grad(member_loss)(params, jax.tree.map(lambda column: column[rows], data))
-        updates, state = _OPTIMISER.update(gradient, state, params)
-        return (jax.tree.map(lambda value, move: value - rate * move, params, updates), state), None
-
-    return jax.lax.scan(step, (params, state), (rows, rates))[0]
+    return compiled(lambda carry, *draws: jax.lax.scan(step, carry, draws)[0], quick=False)

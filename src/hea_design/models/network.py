@@ -1,71 +1,30 @@
 """One member of the default ensemble: networks that map composition to the constants of laws."""
 
+from functools import partial
 from typing import NamedTuple
 
 import flax.linen as nn
+import jax
 import jax.numpy as jnp
 import numpy as np
-from jax.nn import one_hot, sigmoid, softmax, softplus
 
-from hea_design.alloys import Origin, Phase
+from hea_design.alloys import Origin, Phase, StepKind
 from hea_design.alloys.phase import PHASES
 from hea_design.alloys.step import ZERO_CELSIUS_K
-from hea_design.models.descriptors import Descriptors
-from hea_design.models.encoding import REDUCTION, TEMP, Array, Inputs
-from hea_design.models.microstructure import Kinetics, State, walk
+from hea_design.models.encoding import NO_STEP, ORIGIN_CODES, REDUCTION, TEMP, Array, Inputs
+from hea_design.models.features import Features
+from hea_design.models.laws import BY_COMPOSITION, SHARED, Laws, laws_from
+from hea_design.models.microstructure import State, walk
+from hea_design.models.route_summary import is_kind
+from hea_design.models.strength import ROOM_K, Strength, stored_work, strength_of, under_test
 
 SINGLE_PHASE = np.array([phase in (Phase.FCC, Phase.BCC) for phase in PHASES], np.float32)
+USUAL_SCATTER = np.array([0.2, 0.9, 0.15, 0.15], np.float32)  # on the latent scale
 _FCC_MATRIX = np.array([1, 0, 0.5, 1, 0, 0], np.float32)
-_ROOM_K = 25 + ZERO_CELSIUS_K
+_OVERLOAD_LOG_ODDS = np.array([-8 * (phase == Phase.FCC) for phase in PHASES], np.float32)
 
-# Each constant's textbook value, and how far one unit of the network's output moves it.
-_KINETICS = Kinetics(
-    activation=(24, 2),
-    recrystallisation_onset=(-6, 2),
-    log_recrystallisation_rate=(-0.5, 0.2),
-    strain_effect=(2, 0.3),
-    tempering_onset=(-24, 2),
-    log_grain_um=(1.6, 0.5),
-    log_growth_exponent=(-1.1, 0.1),
-    log_nucleus_um=(0.5, 0.3),
-    nucleus_strain_effect=(0.8, 0.1),
-    pinning=(0.3, 0.5),
-    homogenisation_onset=(4, 2),
-    solvus=(0.62, 0.04),
-    precipitation_onset=(-5, 2),
-    nucleation_by_strain=(4, 1),
-    coarsening_onset=(4, 2),
-    hot_work_heat=(0, 1),
-    slow_cooling=(-1, 0.3),
-)
-_STRENGTH = {
-    "friction": (0, 0.4),
-    "second_phase": (5.5, 0.6),
-    "cast_effect": (0, 0.15),
-    "hall_petch": (6.1, 0.25),
-    "work": (7.1, 0.15),
-    "work_strain": (-0.5, 0.2),
-    "tempering": (0.1, 0.08),
-    "precipitation": (-0.5, 1),
-    "precipitation_by_strain": (0, 0.3),
-    "cast_precipitation": (-1.5, 0.5),
-    "thermal_share": (0, 0.5),
-    "softening": (0.6, 0.04),
-    "log_softening_width": (-2.9, 0.2),
-    "fine_grain_softening": (-2, 0.3),
-    "compression": (0.05, 0.05),
-    "work_embrittlement": (0.3, 0.2),
-}
-_PRIORS, _SCALES = np.array([*_KINETICS, *_STRENGTH.values()], np.float32).T
-
-
-class Features(NamedTuple):
-    """A batch of compositions, as every member sees it."""
-
-    descriptors: Descriptors
-    scaled: Array  # (n, descriptors): about zero mean and unit spread
-    amounts: Array  # (n, 2 * elements): two curves of each fraction, both zero at zero
-    precipitation_prior: Array  # (n,)
+_zeros = nn.initializers.zeros
+_Correction = partial(nn.Dense, kernel_init=_zeros)  # starts as no change to the prior
 
 
 class MemberOutputs(NamedTuple):
@@ -74,164 +33,139 @@ class MemberOutputs(NamedTuple):
     mean: Array  # (n, 4), on the latent scale
     log_scale: Array  # (n, 4): of the scatter that it saw in training
     phase_logits: Array  # (n, 6)
-    parts_mpa: Array  # (n, 4): solid solution, grain size, cold work, second phases
+    parts_mpa: Array  # (n, 4), as in `Strength`
     root_ductility: Array  # (n, slots)
     states: State  # each (slots + 1, n)
+    potential: Array  # (n,): how much can precipitate
 
 
-class _Composition(nn.Module):
-    """The first layer. Its `by_element` rows grow when a model gains an element."""
-
-    width: int
-
-    @nn.compact
-    def __call__(self, features: Features) -> Array:
-        amounts = nn.Dense(self.width, use_bias=False, name="by_element")(features.amounts)
-        return amounts + nn.Dense(self.width)(features.scaled)
+def _silu(values: Array) -> Array:
+    return values * jax.lax.logistic(values)
 
 
 class PhaseHead(nn.Module):
-    """Logits of the phase classes from composition and origin, before any process step."""
+    """Logits of the phase classes of a composition, before any process step."""
 
     classes: int = len(PHASES)
     width: int = 48
 
     @nn.compact
-    def __call__(self, features: Features, origin: Array) -> Array:
-        by_origin = nn.Dense(self.width, use_bias=False, kernel_init=nn.initializers.zeros)
-        hidden = _Composition(self.width)(features) + by_origin(one_hot(origin, len(Origin))[:, 1:])
-        hidden = nn.silu(hidden)
-        hidden += nn.silu(nn.Dense(self.width)(hidden))
-        return nn.Dense(self.classes)(hidden)
+    def __call__(self, features: Features, is_film: Array) -> Array:
+        hidden = nn.Dense(self.width, name="by_element")(features.vector)
+        hidden = _silu(hidden + is_film[:, None] * self.param("film", _zeros, (self.width,)))
+        hidden += _silu(nn.Dense(self.width)(hidden))
+        family = features.family * (1 - is_film[:, None])
+        return nn.Dense(self.classes)(hidden) + _Correction(self.classes, False)(family)
 
 
 class Member(nn.Module):
-    """yield = solid solution + Hall-Petch + cold work + second phases, each scaled by test heat."""
+    """Phases and the laws' constants from composition; then the route; then the test."""
 
     width: int = 40
     head_width: int = 16
 
     @nn.compact
     def __call__(self, features: Features, inputs: Inputs) -> MemberOutputs:
-        zeros = nn.initializers.zeros
-        described = features.descriptors
-        logits = PhaseHead()(features, inputs.origin)
-        phases = softmax(logits)
-        hidden = nn.silu(_Composition(self.width)(features) + nn.Dense(self.width)(phases))
-        raw = nn.Dense(len(_PRIORS), kernel_init=zeros)(hidden)
-        constants = list((_PRIORS + _SCALES * 4 * jnp.tanh(raw / 4)).T)
-        kinetics = Kinetics(*constants[: len(_KINETICS)])
-        law = dict(zip(_STRENGTH, constants[len(_KINETICS) :], strict=True))
+        origins = (inputs.origin[:, None] == np.arange(len(Origin))) * 1.0
+        cast, histories = origins[:, 0], origins[:, 1:]
+        logits = PhaseHead(name="phases")(features, origins[:, ORIGIN_CODES[Origin.FILM]])
+        logits += features.fcc_overload[:, None] * _OVERLOAD_LOG_ODDS
+        phases = jax.nn.softmax(logits)
+        fcc, single = jnp.unstack(phases @ np.stack([_FCC_MATRIX, SINGLE_PHASE], 1), axis=1)
+        hidden = nn.Dense(self.width, name="by_element")(features.vector)
+        hidden = _silu(hidden + nn.Dense(self.width, False)(phases))
+        raw = _Correction(BY_COMPOSITION)(hidden) + _Correction(BY_COMPOSITION, False)(
+            features.family
+        )
+        law = laws_from(raw, self.param("shared", _zeros, (SHARED,)))
+        potential = jnp.log1p(jnp.exp(law.precipitation + features.precipitation_prior))
 
-        origins = one_hot(inputs.origin, len(Origin))
-        history = origins @ self.param("origin", zeros, (len(Origin), 3))
-        cast = origins[:, 0]
-        precipitated = sigmoid(law["cast_precipitation"])
-        start = State(
-            strain=1 - cast,
-            deformed=(1 - cast) * sigmoid(3 * history[:, 0] - 2),
-            tempered=0 * cast,
-            log_grain_um=2 + 3.3 * cast + 3 * history[:, 1],
-            as_cast=cast,
-            precipitated=precipitated,
-            hardened=precipitated,
-        )
-        states = walk(start, kinetics, inputs, described.melting_k)
-        end = State(*(field[-1] for field in states))
+        # A history that is not known starts from the average state of such alloys, FCC or not.
+        averages = histories @ self.param("history", _zeros, (len(Origin) - 1, 6))
+        history = averages[:, :3] + fcc[:, None] * averages[:, 3:]
+        states = walk(_start(cast, history, law), law, inputs, features.melting_k)
+        strength = strength_of(states, law, features, fcc, 1 - single, potential)
+        room = Strength(*(part[-1] for part in strength))
+        parts, left = under_test(room, law, inputs, features.melting_k)
+        parts *= jnp.exp(history[:, 2:])
 
-        fit = self.param("solid_solution", zeros, (4,))
-        fcc = 5.2 + fit[0] + (0.6 + fit[1]) * (described.log_fcc_strength - 5.3)
-        bcc = 6.8 + fit[2] + (0.4 + fit[3]) * (described.log_bcc_strength - 7.2)
-        cast_effect = law["cast_effect"] * states.as_cast
-        friction = jnp.exp(
-            bcc + (phases @ _FCC_MATRIX) * (fcc - bcc) + law["friction"] + cast_effect
-        )
-        boundaries = jnp.exp(law["hall_petch"] - states.log_grain_um / 2)
-        saturation = states.strain / (states.strain + jnp.exp(law["work_strain"]))
-        stored = states.deformed * saturation
-        work = jnp.exp(law["work"] + law["tempering"] * states.tempered) * stored
-        potential = softplus(law["precipitation"] + features.precipitation_prior)
-        was_strained = (1 - states.deformed) * saturation
-        precipitates = 200 * potential * states.hardened
-        precipitates *= jnp.exp(law["precipitation_by_strain"] * was_strained)
-        second = (1 - phases @ SINGLE_PHASE) * jnp.exp(law["second_phase"] + cast_effect)
-        parts = jnp.stack([friction, boundaries, work, precipitates + second], axis=-1)
+        # The head sees the state before each step at 25 °C, and the last state under the test. It
+        # never sees the strain, so more rolling acts on ductility only through `_ductility`.
+        is_last = (np.arange(len(states.strain)) == len(states.strain) - 1)[:, None]
+        seen = [
+            2 * states.deformed,
+            2 * states.deformed * states.tempered,
+            -jnp.log(states.fineness) - 1.5,
+            states.as_cast,
+            potential * states.precipitated,
+            jnp.log(sum(strength) - strength.cold_work) - 6.3,
+            is_last * 4 * (inputs.test_temp_c + ZERO_CELSIUS_K - ROOM_K) / features.melting_k,
+            is_last * 3 * (1 - left),
+        ]
+        context = jnp.concatenate([hidden, histories], axis=1)
+        head = nn.Dense(self.head_width, False)(jnp.stack(seen, axis=-1))
+        head = _silu(head + nn.Dense(self.head_width)(context))
+        heads = _Correction(5)(head) + _Correction(5, False)(hidden)
+        compressive, tensile = _ductility(heads, strength, stored_work(states, law), law, fcc)
+        root_strain = tensile[-1] + inputs.compression * (compressive[-1] - tensile[-1])
+        in_compression, in_tension, indented = jnp.unstack(jnp.exp(heads[-1, :, 2:] / 2), axis=1)
+        hardening = in_tension + inputs.compression * (in_compression - in_tension)
+        yield_mpa = parts.sum(axis=1)
+        uts_mpa = yield_mpa + 60 * left * root_strain * hardening
+        hardness_hv = (yield_mpa + 350 * left * indented) / 3.5
 
-        test_k = inputs.test_temp_c + ZERO_CELSIUS_K
-        homologous = test_k / described.melting_k
-        heating = homologous - _ROOM_K / described.melting_k
-        thermal = sigmoid(law["thermal_share"]) * (jnp.exp((_ROOM_K - test_k) / 330) - 1)
-        softening = law["softening"] - sigmoid(law["fine_grain_softening"]) * (
-            (parts[-1, :, 1] + parts[-1, :, 2]) / parts[-1].sum(-1)
-        )
-        collapse = sigmoid((softening - homologous) / jnp.exp(law["log_softening_width"])) + 0.005
-        tested = parts[-1] * (1 + thermal[:, None] * np.array([1, 0.3, 0.3, 0.3], np.float32))
-        tested *= (collapse * jnp.exp(law["compression"] * inputs.compression))[:, None]
-        log_yield = jnp.log(tested.sum(-1))
-
-        # The heads see the end state under the test, then the state before each step at 25 °C.
-        # They never see the strain, so more rolling acts only through `stored`.
-        is_end = (np.arange(len(stored)) == len(stored) - 1)[:, None]
-        seen = jnp.stack(
-            [
-                2 * states.deformed,
-                2 * states.deformed * states.tempered,
-                states.log_grain_um / 2 - 1.5,
-                states.as_cast,
-                potential * states.precipitated,
-                jnp.log(friction + boundaries + parts[..., 3]) - 6.3,
-                is_end * 4 * heating,
-                is_end * 3 * (1 - collapse),
-            ],
-            axis=-1,
-        )
-        unknown = _unknown_settings(inputs)
-        context = jnp.concatenate([hidden, origins[:, 1:]], axis=1)
-        head = nn.silu(nn.Dense(self.head_width)(seen) + nn.Dense(self.head_width)(context))
-        heads = nn.Dense(5, kernel_init=zeros)(head) + nn.Dense(5, kernel_init=zeros)(hidden)
-        embrittled = jnp.exp(-softplus(law["work_embrittlement"]) * stored)
-        root_compressive = 10 * sigmoid(heads[..., 0] + 1 * (phases @ _FCC_MATRIX))
-        # An alloy that cracks early in compression has next to no ductility in tension.
-        tough = sigmoid((root_compressive - 4.8) / 0.9)
-        root_tensile = tough * 6 * jnp.exp(0.5 * heads[..., 1]) * embrittled
-        last = heads[-1]
-        root_strain = jnp.where(
-            inputs.compression > 0, root_compressive[-1] * embrittled[-1], root_tensile[-1]
-        )
-        hardening = jnp.where(inputs.compression > 0, last[:, 2], last[:, 3])
-        log_uts = jnp.log(tested.sum(-1) + 60 * collapse * root_strain * jnp.exp(0.5 * hardening))
-        log_hardness = jnp.log(tested.sum(-1) + 350 * collapse * jnp.exp(0.5 * last[:, 4])) - 1.25
-
-        doubts = jnp.concatenate(
-            [head[-1], unknown, origins[:, 1:], inputs.compression[:, None], phases], axis=1
-        )
-        log_scale = np.log([0.2, 0.9, 0.15, 0.15]) + nn.Dense(4, kernel_init=zeros)(doubts)
-        formed = potential * (end.precipitated - start.precipitated)
-        by_state = jnp.stack([formed, 1 - end.as_cast, 1 - cast], axis=1) * cast[:, None]
-        logits += nn.Dense(len(PHASES), kernel_init=zeros, use_bias=False)(by_state[:, 1:])
-        logits -= (
-            SINGLE_PHASE * (formed * jnp.exp(self.param("loss_of_single", zeros, ())))[:, None] * 2
+        formed = potential * (states.precipitated[-1] - law.cast_precipitation)
+        treated = jnp.concatenate([cast[:, None] - states.as_cast[-1:].T, histories], axis=1)
+        logits += _Correction(len(PHASES), False)(treated)
+        logits -= SINGLE_PHASE * (law.phase_loss * formed)[:, None]
+        doubts = [head[-1], phases, histories, inputs.compression[:, None], _unknown(inputs)]
+        log_yield, log_uts, log_hardness = jnp.unstack(
+            jnp.log(jnp.stack([yield_mpa, uts_mpa, hardness_hv]))
         )
         return MemberOutputs(
             mean=jnp.stack([log_yield, root_strain, log_uts, log_hardness], axis=1),
-            log_scale=log_scale,
+            log_scale=np.log(USUAL_SCATTER) + _Correction(4)(jnp.concatenate(doubts, axis=1)),
             phase_logits=logits,
-            parts_mpa=tested,
-            root_ductility=root_tensile[:-1].T,
+            parts_mpa=parts,
+            root_ductility=tensile[:-1].T,
             states=states,
+            potential=potential,
         )
 
 
-def _unknown_settings(inputs: Inputs) -> Array:
-    from hea_design.alloys import StepKind
-    from hea_design.models.route_summary import is_kind
-
-    rolls = is_kind(inputs.steps, StepKind.ROLL)
-    missing = 1 - inputs.known
-    return jnp.stack(
-        [
-            jnp.max(rolls * missing[..., REDUCTION], axis=1),
-            jnp.max(((inputs.steps > 0) - rolls) * missing[..., TEMP], axis=1),
-        ],
-        axis=1,
+def _start(cast: Array, history: Array, law: Laws) -> State:
+    return State(
+        strain=1 - cast,
+        deformed=(1 - cast) * jax.lax.logistic(3 * history[:, 0] - 2),
+        tempered=0 * cast,
+        fineness=jnp.exp(-1 - 1.65 * cast - 1.5 * history[:, 1]),  # 200 µm as cast
+        as_cast=cast,
+        precipitated=law.cast_precipitation,
+        hardened=law.cast_precipitation,
     )
+
+
+def _ductility(
+    heads: Array, strength: Strength, stored: Array, law: Laws, fcc: Array
+) -> tuple[Array, Array]:
+    """The roots of the strain to failure (%) in compression and in tension."""
+    work_gpa, total_gpa = strength.cold_work / 1000, sum(strength) / 1000
+    kept = jnp.exp(
+        -law.embrittlement_by_strain * stored
+        - law.embrittlement_by_work * work_gpa**2
+        - law.embrittlement_by_strength * (total_gpa - work_gpa) * fcc
+    )
+    compressive = 11 * jax.lax.logistic(heads[..., 0] + fcc)
+    # An alloy that cracks early in compression has next to no ductility in tension.
+    tough = jax.lax.logistic((compressive - 4.8) / 0.9)
+    # No alloy is both very strong and very ductile: at most 45 % at 1 GPa, and 10 % at 2 GPa.
+    ceiling = 14 * jnp.exp(-0.74 * total_gpa)
+    tensile = ceiling * jnp.tanh(tough * 8 * jnp.exp(heads[..., 1] / 2) * kept / ceiling)
+    return compressive * kept, tensile
+
+
+def _unknown(inputs: Inputs) -> Array:
+    """Whether a reduction is unknown, and whether a temperature is, (n, 2)."""
+    rolls, missing = is_kind(inputs.steps, StepKind.ROLL), 1 - inputs.known
+    heats = (inputs.steps != NO_STEP) - rolls
+    return jnp.stack([rolls * missing[..., REDUCTION], heats * missing[..., TEMP]], -1).max(axis=1)

@@ -14,6 +14,7 @@ from hea_design.models.encoding import Inputs
 from hea_design.models.nearest import NearestMeasured
 from hea_design.models.outputs import Z_90, Outputs, from_latent
 from hea_design.models.surrogate import Surrogate
+from hea_design.tables.carrying import carried
 from hea_design.tables.dataset import PROPERTIES, Dataset
 from hea_design.tables.tabular import Record, Tabular
 
@@ -51,6 +52,7 @@ class Predictions(Tabular):
     inputs: Inputs
     outputs: Outputs
     added: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    rows: Dataset | None = None  # the table that the alloys came from, whose columns come along
 
     @classmethod
     def of(
@@ -60,7 +62,8 @@ class Predictions(Tabular):
         if isinstance(alloys, Dataset):
             each, conditions = alloys.alloys, alloys.conditions
         else:
-            each = list(alloys) if isinstance(alloys, list | tuple | Iterator) else [alloys]  # type: ignore[list-item]
+            many = isinstance(alloys, Iterable) and not isinstance(alloys, str | Mapping)
+            each = list(alloys) if many else [alloys]  # type: ignore[arg-type,list-item]
             conditions = [condition] * len(each)
         for alloy in each:
             if not isinstance(alloy, Alloy):
@@ -102,6 +105,7 @@ class Predictions(Tabular):
             self.inputs.take(index),
             Outputs(*(column[index] for column in self.outputs)),
             {name: pick(values) for name, values in self.added.items()},
+            self.rows and Dataset(pick(self.rows)),
         )
 
     def columns(self) -> dict[str, Sequence[Any]]:
@@ -121,7 +125,7 @@ class Predictions(Tabular):
             for end, values in (("", self.median), ("_low", self.low), ("_high", self.high)):
                 if name in self.model.properties:
                     columns[f"{stem}{end}_{unit}"] = _rounded(values[:, index], _DECIMALS[unit])
-        return columns | {
+        columns |= {
             "phase": [phases[index] for index in probability.argmax(axis=1)],
             "phase_probability": [
                 dict(zip(phases, p, strict=True)) for p in _rounded(probability, 4)
@@ -133,6 +137,7 @@ class Predictions(Tabular):
             "in_domain": (self.outputs.support >= 0).tolist(),
             "nearest": NearestMeasured.of(self.model).records(self.inputs),
         }
+        return carried(self.rows, columns) if self.rows else columns
 
     def records(self) -> list[Record]:
         columns = self.columns()

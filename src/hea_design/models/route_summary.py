@@ -48,11 +48,12 @@ def filled_settings(inputs: Inputs, melting_k: Array) -> tuple[Array, Array, Arr
 
 
 def route_summary(inputs: Inputs, melting_k: Array) -> Array:
-    """Route and test as (n, 14) numbers, scaled so that a difference of 1 is a large one."""
+    """Route and test as (n, 15) numbers, scaled so that a difference of 1 is a large one."""
     xp = library_of(melting_k, *inputs)
     homologous, log_hours, reduction = filled_settings(inputs, melting_k)
     rolls = is_kind(inputs.steps, StepKind.ROLL)
     heats = is_kind(inputs.steps, *HEAT_TREATMENTS, StepKind.HIP)
+    hot_works = is_kind(inputs.steps, StepKind.HOT_ROLL, StepKind.FORGE)
     later = np.tri(inputs.steps.shape[1], k=-1, dtype=np.float32)
     finishing = heats * (rolls @ later == 0)  # heat treatments that no cold rolling follows
     last = finishing * (finishing @ later == 0)
@@ -76,7 +77,8 @@ def route_summary(inputs: Inputs, melting_k: Array) -> Array:
             total(preparing) / 2,
             total(preparing * warmth) / 4,
             extra(rolls) + extra(preparing) + extra(earlier),
-            total(is_kind(inputs.steps, StepKind.HOT_ROLL, StepKind.FORGE)) / 2,
+            total(hot_works) / 2,
+            total(hot_works * (heats @ later == 0)),  # and left as worked
             total(is_kind(inputs.steps, StepKind.HIP)) / 2,
             (inputs.origin != ORIGIN_CODES[Origin.CAST]).astype(np.float32),
             1.5 * inputs.compression,

@@ -20,15 +20,16 @@ _LOG_RATE = np.log(1e4 / 1e-3)  # a test at 1e-3 per second
 class Lattice(NamedTuple):
     """The constants of one law. `burgers_cubed` is b³ over the atomic volume."""
 
-    stress: float
-    barrier: float
-    line_tension: float
-    taylor: float
-    burgers_cubed: float
+    stress: Array
+    barrier: Array
+    line_tension: Array
+    taylor: Array
+    burgers_cubed: Array
 
 
 FCC = Lattice(0.01785, 1.5618, 0.123, 3.06, 4 / 2**1.5)
 BCC = Lattice(0.040, 2.00, 1 / 12, 3.067, 2 * (3**0.5 / 2) ** 3)
+BOTH = Lattice(*np.array([FCC, BCC], np.float32).T)  # gives the two laws side by side
 
 # Apparent atomic volumes in Å³. Other elements take theirs from the metallic radius.
 _FCC_VOLUMES = {
@@ -42,10 +43,10 @@ _BCC_VOLUMES = {
 
 
 def atomic_volumes(elements: Sequence[str], table: ElementTable) -> np.ndarray:
-    """Each element's volume in FCC and in BCC, (2, elements)."""
+    """Each element's volume in FCC and in BCC, (elements, 2)."""
     packed = dict(zip(elements, 2**2.5 * (table.radius_pm / 100) ** 3, strict=True))
     return np.array(
-        [[(packed | known)[s] for s in elements] for known in (_FCC_VOLUMES, _BCC_VOLUMES)],
+        [[(packed | known)[s] for known in (_FCC_VOLUMES, _BCC_VOLUMES)] for s in elements],
         np.float32,
     )
 
@@ -61,7 +62,7 @@ def misfit_strength_mpa(
     """Yield strength of a coarse-grained solid solution, with a smooth thermal factor."""
     volume = fractions @ volumes
     cubed = lattice.burgers_cubed * volume
-    misfit = jnp.sum(fractions * (volumes - volume[..., None]) ** 2, axis=-1) / cubed**2 + 1e-6
+    misfit = jnp.maximum(fractions @ volumes**2 - volume**2, 0) / cubed**2 + 1e-6
     elastic = ((1 + poisson) / (1 - poisson)) ** (2 / 3) * misfit ** (1 / 3)
     tension = lattice.line_tension ** (1 / 3)
     at_zero_kelvin = lattice.stress / tension * shear_gpa * elastic**2

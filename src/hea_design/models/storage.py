@@ -14,14 +14,13 @@ import numpy as np
 from flax.traverse_util import flatten_dict, unflatten_dict
 
 from hea_design.errors import InputError
+from hea_design.models.folder import EVIDENCE, MANIFEST, WEIGHTS, check_destination, model_folder
 from hea_design.models.surrogate import Surrogate, Weights
 from hea_design.tables.dataset import Dataset, Measurement
 
 FORMAT = 1
-SHIPPED = Path(__file__).with_name("shipped")
 # The module whose ARCHITECTURE reads each kind of weights.
 ARCHITECTURES = {"physics": "ensemble", "paper": "paper_model"}
-_MANIFEST, _WEIGHTS, _EVIDENCE = "manifest.json", "weights.npz", "evidence.json"
 
 
 def weights_digest(weights: Weights) -> str:
@@ -30,17 +29,6 @@ def weights_digest(weights: Weights) -> str:
     for name, array in sorted(flatten_dict(weights, sep="/").items()):
         digest.update(f"{name}{np.shape(array)}".encode() + np.asarray(array).tobytes())
     return digest.hexdigest()
-
-
-def check_destination(folder: str | os.PathLike[str]) -> Path:
-    """Refuse a place where saving a model would replace anything but another model."""
-    path = Path(folder).resolve()
-    if path.exists() and (
-        not path.is_dir()
-        or not {p.name for p in path.iterdir()} <= {_MANIFEST, _WEIGHTS, _EVIDENCE}
-    ):
-        raise InputError(f"{folder} exists and is not a model folder: choose another name")
-    return path
 
 
 def save_model(model: Surrogate, folder: str | os.PathLike[str]) -> None:
@@ -60,9 +48,9 @@ def save_model(model: Surrogate, folder: str | os.PathLike[str]) -> None:
     new, old = scratch / "new", scratch / "old"
     try:
         new.mkdir()
-        np.savez(new / _WEIGHTS, **flatten_dict(model.weights, sep="/"))
-        (new / _EVIDENCE).write_text(evidence, encoding="utf-8")
-        (new / _MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+        np.savez(new / WEIGHTS, **flatten_dict(model.weights, sep="/"))
+        (new / EVIDENCE).write_text(evidence, encoding="utf-8")
+        (new / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
         if path.exists():
             path.rename(old)
         new.rename(path)
@@ -79,12 +67,7 @@ def _evidence_line(row: Measurement) -> str:
 
 def load_model(model: str | os.PathLike[str]) -> Surrogate:
     """Read a shipped model by its name, or any model by its folder, and check it."""
-    folder = SHIPPED / model if model in ("default", "paper") else Path(model)
-    if not (folder / _MANIFEST).is_file():
-        raise InputError(
-            f"there is no model at {model}: give default, paper, or a folder that "
-            "`hea-design train` wrote"
-        )
+    folder = model_folder(model)
     try:
         return _read(folder)
     except InputError as error:
@@ -97,25 +80,25 @@ def load_model(model: str | os.PathLike[str]) -> Surrogate:
 
 
 def _read(folder: Path) -> Surrogate:
-    manifest = json.loads((folder / _MANIFEST).read_bytes())
+    manifest = json.loads((folder / MANIFEST).read_bytes())
     if manifest["format"] != FORMAT:
         raise InputError(
             f"it has format {manifest['format']!r}, and this version reads format {FORMAT}: "
             "upgrade hea-design"
         )
-    with np.load(io.BytesIO((folder / _WEIGHTS).read_bytes()), allow_pickle=False) as arrays:
+    with np.load(io.BytesIO((folder / WEIGHTS).read_bytes()), allow_pickle=False) as arrays:
         weights = unflatten_dict(dict(arrays), sep="/")
     if weights_digest(weights) != manifest["weights_sha256"]:
-        raise ValueError(f"{_WEIGHTS} does not match the checksum in {_MANIFEST}")
+        raise ValueError(f"{WEIGHTS} does not match the checksum in {MANIFEST}")
     if len(manifest["elements"]) != len(weights["table"]["valence"]):
-        raise ValueError(f"the elements in {_MANIFEST} are not those of {_WEIGHTS}")
+        raise ValueError(f"the elements in {MANIFEST} are not those of {WEIGHTS}")
     module = import_module(f"hea_design.models.{ARCHITECTURES[manifest['architecture']]}")
     architecture = module.ARCHITECTURE
     if "posterior" in weights:
         from hea_design.models.posterior import with_posterior
 
         architecture = with_posterior(architecture)
-    records = json.loads((folder / _EVIDENCE).read_bytes())
+    records = json.loads((folder / EVIDENCE).read_bytes())
     return Surrogate(
         name=manifest["name"],
         architecture=architecture,

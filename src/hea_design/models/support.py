@@ -16,11 +16,17 @@ from hea_design.models.outputs import library_of
 from hea_design.models.route_summary import route_summary
 from hea_design.models.surrogate import Weights
 
-_COMPONENTS = 64
-_WIDTH = 0.15  # least spread of a component; about 3 at% of an element that it lacks
+_COMPONENTS = 96
+_WIDTH = 0.15  # least spread of a component: about 5 at% of a main element, or 50 °C
+_WIDTH_AT_ZERO = 0.08  # the same for an element or a step that it lacks: about 1.5 at%
 _HELD_OUT_SHARE = 0.9  # of alloys from unseen papers count as supported, in each mixture
-_REACH = (1.5, 3.5)  # but the edge lies this many widths out, at least and at most
+_REACH = (1.5, 3.0)  # but the edge lies this many widths out, at least and at most
 _FOLDS = 5
+
+
+def composition_view(fractions: Array) -> Array:
+    """Fractions on a scale where small additions count for more, and 1 is a large change."""
+    return 3 * ((fractions + 0.06) ** 0.5 - 0.06**0.5)
 
 
 def _views(table: ElementTable, inputs: Inputs) -> dict[str, Array]:
@@ -28,7 +34,7 @@ def _views(table: ElementTable, inputs: Inputs) -> dict[str, Array]:
     melting_k = fractions @ table.melting_k
     coarse = xp.stack([fractions @ table.valence / 2, melting_k / 1000], axis=1)
     return {
-        "composition": 3 * (xp.sqrt(fractions + 0.06) - 0.06**0.5),  # small additions count more
+        "composition": composition_view(fractions),
         "route": xp.concatenate([coarse, route_summary(inputs, melting_k)], axis=1),
     }
 
@@ -42,7 +48,7 @@ def embedding(table: ElementTable, inputs: Inputs) -> Array:
 def remoteness(support: Weights, table: ElementTable, inputs: Inputs) -> Array:
     """Distance (n, 2) from the data in composition and in route; 1 is the edge of support."""
     distances = [
-        jnp.sqrt(1e-2 + jnp.maximum(-2 * logsumexp(_closeness(support[name], view), axis=1), 0))
+        jnp.sqrt(1e-2 + jnp.maximum(-2 * logsumexp(closeness(support[name], view), axis=1), 0))
         / support[name]["edge"]
         for name, view in _views(table, inputs).items()
     ]
@@ -54,7 +60,7 @@ def support_margin(distances: Array) -> Array:
     return 1 - jnp.max(distances, axis=1)
 
 
-def _closeness(mixture: Weights, points: Array) -> Array:
+def closeness(mixture: Weights, points: Array) -> Array:
     """Each component's log weight, less half the squared distance from it in its own widths."""
     centre, precision = mixture["centre"], mixture["precision"]
     squared = points**2 @ precision.T - 2 * points @ (centre * precision).T
@@ -68,7 +74,7 @@ def fit_support(table: ElementTable, inputs: Inputs, sources: Sequence[str]) -> 
     for name, view in _views(table, inputs).items():
         points = np.asarray(view, np.float64)
         held_out = [
-            -2 * np.logaddexp.reduce(_closeness(_mixture(points[~out]), points[out]), axis=1)
+            -2 * np.logaddexp.reduce(closeness(_mixture(points[~out]), points[out]), axis=1)
             for out in (folds == fold for fold in range(_FOLDS))
             if out.any() and not out.all()
         ]
@@ -77,7 +83,8 @@ def fit_support(table: ElementTable, inputs: Inputs, sources: Sequence[str]) -> 
     return support
 
 
-def _mixture(points: np.ndarray) -> Weights:
+def clusters_of(points: np.ndarray) -> list[np.ndarray]:
+    """The distinct points in groups of like ones, by Ward's method."""
     from scipy.cluster.hierarchy import fcluster, ward
 
     distinct = np.unique(points.round(2), axis=0)
@@ -85,14 +92,22 @@ def _mixture(points: np.ndarray) -> Weights:
         distinct = np.random.default_rng(0).permutation(distinct)[:4000]
     many = len(distinct) > _COMPONENTS
     labels = fcluster(ward(distinct), _COMPONENTS, "maxclust") if many else np.arange(len(distinct))
-    clusters = [distinct[labels == label] for label in np.unique(labels)]
+    return [distinct[labels == label] for label in np.unique(labels)]
+
+
+def _mixture(points: np.ndarray) -> Weights:
+    clusters = clusters_of(points)
     sizes = np.array([len(cluster) for cluster in clusters])
     mixture = {
         "centre": [cluster.mean(axis=0) for cluster in clusters],
-        "precision": [1 / (cluster.var(axis=0) + _WIDTH**2) for cluster in clusters],
+        "precision": [1 / (c.var(axis=0) + _least_width(c.mean(axis=0)) ** 2) for c in clusters],
         "log_weight": np.log(sizes / (sizes + 2)),  # a lone alloy supports less than a family
     }
     return {name: np.array(values, np.float32) for name, values in mixture.items()}
+
+
+def _least_width(centre: np.ndarray) -> np.ndarray:
+    return np.interp(abs(centre), [0, 0.3], [_WIDTH_AT_ZERO, _WIDTH])
 
 
 def support_with_elements(support: Weights, count: int) -> Weights:
@@ -100,6 +115,6 @@ def support_with_elements(support: Weights, count: int) -> Weights:
     mixture, columns = support["composition"], ((0, 0), (0, count))
     widened = {
         "centre": np.pad(mixture["centre"], columns),
-        "precision": np.pad(mixture["precision"], columns, constant_values=_WIDTH**-2),
+        "precision": np.pad(mixture["precision"], columns, constant_values=_WIDTH_AT_ZERO**-2),
     }
     return support | {"composition": mixture | widened}

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import jax
@@ -11,8 +11,9 @@ import numpy as np
 
 from hea_design.alloys import Alloy, Condition, StepKind
 from hea_design.errors import InputError
+from hea_design.models.compiling import compiled
 from hea_design.models.element_table import ElementTable
-from hea_design.models.encoding import Inputs, encode
+from hea_design.models.encoding import Inputs, element_refusal, encode
 from hea_design.models.outputs import Outputs
 from hea_design.tables.dataset import PROPERTIES, Dataset
 
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
 
 Weights = dict[str, Any]  # nested string-keyed dicts of arrays
 
-_BATCH_SIZES = (64, 512, 4096)  # batches are padded to one of these, since each shape compiles anew
+# Each shape compiles anew, so batches are cut or padded to one size; a long job is worth a second.
+_BATCH, _LONG_BATCH, _LONG_JOB = 128, 2048, 40_000
 _SLOT_MULTIPLE = 4
 
 
@@ -99,6 +101,12 @@ class Surrogate:
         """The same model, with more measured alloys to show as the nearest."""
         return replace(self, evidence=measurements + self.evidence)
 
+    def refusal(self, alloy: Alloy, condition: Condition) -> str | None:
+        """Why the model cannot predict this alloy under this test, or None if it can."""
+        if reason := element_refusal(alloy, self.elements):
+            return reason
+        return self.architecture.refusal(alloy, condition) if self.architecture.refusal else None
+
     def encode(
         self, alloys: Sequence[Alloy], conditions: Condition | Sequence[Condition] | None = None
     ) -> Inputs:
@@ -117,11 +125,12 @@ class Surrogate:
         count, slots = inputs.steps.shape
         if count == 0:
             raise InputError("there are no alloys to predict")
-        size = next((size for size in _BATCH_SIZES if size >= count), _BATCH_SIZES[-1])
+        size = _BATCH if count < _LONG_JOB else _LONG_BATCH
+        forward = compiled(self.forward, quick=size == _BATCH)
         padded = _with_slots(inputs, slots + -slots % _SLOT_MULTIPLE)
         weights = jax.device_put(self.weights) if count > size else self.weights
         chunks = [
-            _compiled(self.forward)(weights, padded.take(np.arange(start, start + size) % count))
+            forward(weights, padded.take(np.arange(start, start + size) % count))
             for start in range(0, count, size)
         ]
         outputs = Outputs(*(np.concatenate(parts)[:count] for parts in zip(*chunks, strict=True)))
@@ -136,15 +145,11 @@ class Surrogate:
         """Predict alloys under one test, or a `Dataset`'s rows each under its own."""
         from hea_design.models.predictions import Predictions
 
-        return Predictions.of(self, alloys, Condition(test, test_temp_c))
+        predictions = Predictions.of(self, alloys, Condition(test, test_temp_c))
+        return replace(predictions, rows=alloys) if isinstance(alloys, Dataset) else predictions
 
     def __repr__(self) -> str:
         return f"<Surrogate {self.identity}>"
-
-
-@cache
-def _compiled(forward: Callable[[Weights, Inputs], Outputs]) -> Callable[..., Outputs]:
-    return jax.jit(forward)
 
 
 def _with_slots(inputs: Inputs, slots: int) -> Inputs:

@@ -1,0 +1,54 @@
+"""`hea-design evaluate`: how well a model predicts a table of measurements."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hea_design.cli import run_options as run
+from hea_design.cli.output import Output, note
+from hea_design.cli.score_text import evaluation_text, score_lines
+from hea_design.tables.measured import measured_rows
+
+RouteOfRows = Annotated[
+    str | None,
+    typer.Option("--route", help="The process of rows that state none; unknown unless given."),
+]
+
+
+def evaluate(
+    data: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Measured alloys; the model's own unless given."),
+    ] = None,
+    route: RouteOfRows = None,
+    test: run.TestOption = "tension",
+    test_temp: run.TestTempOption = 25.0,
+    column: run.ColumnOption = None,
+    skip_bad_rows: run.SkipBadRowsOption = False,
+    sheet: run.SheetOption = None,
+    model: run.ModelOption = "default",
+    format: run.FormatOption = None,
+    output: run.OutputOption = None,
+) -> None:
+    """Score a model on measured alloys: error, coverage, phase confusion and the worst rows."""
+    out = Output(format, output, inputs=[data])
+    defaults = {"route": route, "test": test, "test_temp_c": test_temp}
+    read = partial(run.read_input, data, column, skip_bad_rows, sheet, **defaults) if data else None
+    rows = read and measured_rows(read())
+    surrogate = run.load_model(model)
+    if read and rows and any(surrogate.refusal(row.alloy, row.condition) for row in rows):
+        rows = read(check=lambda row: surrogate.encode([row.alloy], row.condition))
+
+    from hea_design.models.evaluation import evaluate as evaluated
+
+    evaluation = evaluated(rows, surrogate)
+    out.send(evaluation, table=evaluation_text)
+    if evaluation.seen_rows:
+        note(
+            f"The model has seen {evaluation.seen_rows} of these {len(evaluation.dataset)} rows, so "
+            "these scores flatter it."
+        )
+        if scores := surrogate.about.get("held_out", {}).get("after"):
+            note("On rows held out while it was trained:", *score_lines({"": scores}))

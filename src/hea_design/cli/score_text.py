@@ -1,0 +1,49 @@
+"""A model's scores, for a terminal."""
+
+from typing import TYPE_CHECKING
+
+from hea_design.cli.alloy_table import aligned
+from hea_design.tables.phrases import NAMES, UNITS, measured_figure, predicted_value, unusual_test
+from hea_design.tables.tabular import Record
+
+if TYPE_CHECKING:
+    from hea_design.models.evaluation import Evaluation
+
+
+def score_lines(summaries: dict[str, Record]) -> list[str]:
+    """A table of one summary, or of several under their titles."""
+    rows = [["", "", "rows", "mean error", "bias", "in 90 % interval"]]
+    for name, unit in UNITS.items():
+        for title, summary in summaries.items():
+            if scores := summary.get(name):
+                errors = [f"{scores['mae']:g} {unit}", f"{scores['bias']:+g} {unit}"]
+                rows.append(
+                    [NAMES[name], title, str(scores["rows"]), *errors, f"{scores['coverage']:.0%}"]
+                )
+    for title, summary in summaries.items():
+        if scores := summary.get("phase"):
+            rows.append(
+                ["phase", title, str(scores["rows"]), f"{1 - scores['accuracy']:.0%} wrong", "", ""]
+            )
+    return aligned(rows)
+
+
+def evaluation_text(evaluation: "Evaluation") -> str:
+    """Errors, phase confusion and the worst rows."""
+    lines = score_lines({"": evaluation.summary})
+    if phases := evaluation.summary.get("phase"):
+        confusion = phases["confusion"]
+        header = ["measured \\ predicted", *next(iter(confusion.values()))]
+        counts = [[phase, *map(str, row.values())] for phase, row in confusion.items()]
+        lines += ["", *aligned([header, *counts])]
+    if worst := evaluation.worst():
+        lines += ["", "Furthest from their predictions:"]
+    for row in worst:
+        name = row["property"]
+        measured = measured_figure(row, name, "measured_")
+        lines += [
+            "  " + "  ".join(filter(None, [row["formula"], unusual_test(row), row.get("source")])),
+            f"    {row['route']}",
+            f"    {predicted_value(row, name)}, measured {measured}",
+        ]
+    return "\n".join(lines)

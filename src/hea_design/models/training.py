@@ -1,0 +1,65 @@
+"""Teaching a model a lab's own measurements."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from hea_design.errors import InputError
+from hea_design.models.evaluation import Evaluation
+from hea_design.models.new_elements import with_elements
+from hea_design.models.posterior import conditioned, held_out, unconditioned
+from hea_design.models.surrogate import Surrogate
+from hea_design.tables.dataset import Dataset
+from hea_design.tables.measured import measured_rows
+
+LEAST_ROWS = 5
+MOST_ROWS = 100_000
+
+
+def train(
+    data: Dataset | str | os.PathLike[str],
+    base: Surrogate | str | os.PathLike[str] | None = "default",
+    *,
+    name: str = "trained",
+    seed: int = 0,
+    progress: Callable[[int, int], None] | None = None,
+) -> Surrogate:
+    """Adapt `base` to the measurements in `data`, or with `base=None` train from nothing.
+
+    The base's networks stay as they are, and a Gaussian process learns how the lab differs from
+    them, so nothing is forgotten. `about["held_out"]` gives the errors on rows held out in turn.
+    """
+    rows = Dataset(row if row.source else replace(row, source=name) for row in measured_rows(data))
+    if not LEAST_ROWS <= len(rows) <= MOST_ROWS:
+        raise InputError(
+            f"training takes {LEAST_ROWS} to {MOST_ROWS:,} measured rows, and there are {len(rows):,}"
+        )
+    symbols = sorted({symbol for alloy in rows.alloys for symbol in alloy.composition})
+    if base is None:
+        from hea_design.models.fitting import fit
+
+        return fit(rows, elements=symbols, evidence=rows, name=name, seed=seed, progress=progress)
+    plain, learned = unconditioned(base if isinstance(base, Surrogate) else Surrogate.load(base))
+    start = with_elements(plain, symbols)
+    start = conditioned(start, learned) if learned else start
+    before = start.predict(rows)
+    after = replace(before, outputs=held_out(start, rows))
+    model = conditioned(start, rows)
+    scores = {
+        "before": Evaluation(rows, before).summary,
+        "after": Evaluation(rows, after).summary,
+    }
+    return replace(model, name=name, about=model.about | {"held_out": scores})
+
+
+def train_published(
+    wang: str | os.PathLike[str] | None = None,
+    ultera: str | os.PathLike[str] | None = None,
+    **settings: Any,
+) -> Surrogate:
+    """Train from nothing on the published sets, as the default model is. `settings` go to `fit`."""
+    from hea_design.models.fitting import fit
+    from hea_design.tables.published import published_dataset, shippable_evidence
+
+    return fit(published_dataset(wang, ultera), evidence=shippable_evidence(), **settings)
