@@ -89,11 +89,11 @@ def test_only_a_doi_or_a_web_address_becomes_a_link(source, address):
 
 @given(st.lists(st.tuples(st.floats(0, 1), st.floats(0, 1)), max_size=30))
 def test_labels_never_overlap(spots):
-    placed = labels.point_labels(["10"] * len(spots), spots, [(0, 1), (0, 1)])
-    centres = [(420 * label["x"] + label["ax"], 340 * label["y"] - label["ay"]) for label in placed]
+    placed = labels.point_labels([("10", spot) for spot in spots], spots, [(0, 1), (0, 1)])
+    centres = [(420 * label["x"] + label["ax"], 420 * label["y"] - label["ay"]) for label in placed]
     for index, (x, y) in enumerate(centres):
         assert all(abs(x - a) >= 16 or abs(y - b) >= 14 for a, b in centres[:index])
 
 
 def test_a_tight_cluster_is_still_labelled():
-    assert len(labels.point_labels(list("12345678"), [(0.5, 0.5)] * 8, [(0, 1), (0, 1)])) == 8
+    assert len(labels.point_labels([("1", (0.5, 0.5))] * 8, [(0.5, 0.5)], [(0, 1), (0, 1)])) == 8

@@ -26,7 +26,9 @@ def chart(status: Status) -> Chart:
 
 def page(status: Status) -> str:
     """The front, how the predictions fared, every experiment, and the sheets to print."""
-    offsets = ", ".join(f"{phrases.NAMES[n]} {v:+.0%}" for n, v in status.lab_offsets.items())
+    offsets = ", ".join(
+        f"{phrases.NAMES[n]} {round(100 * v):+d} %" for n, v in status.lab_offsets.items()
+    )
     blocks = [
         summary(
             f"Goal: {status.goal}.",

@@ -39,7 +39,8 @@ def front_chart(
     titles = [style.TITLES[name] for name in axes]
     if is_compression:
         titles = [title.replace("Elongation", "Compressive strain") for title in titles]
-    spots = [(record[axes[0]], record[axes[1]]) for _, record in labels]
+    labelled = [(text, (record[axes[0]], record[axes[1]])) for text, record in labels]
+    spots = [spot for trace in traces if trace for spot in zip(trace["x"], trace["y"], strict=True)]
     return style.chart_of(
         [
             _goal_region([limits.get(name) for name in axes], ranges),
@@ -50,7 +51,7 @@ def front_chart(
         style.axis(titles[1], range=ranges[1]),
         height=540,
         showlegend=True,
-        annotations=point_labels([text for text, _ in labels], spots, ranges),
+        annotations=point_labels(labelled, spots, ranges),
     )
 
 

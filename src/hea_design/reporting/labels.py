@@ -1,69 +1,65 @@
 """Labels beside points, placed so that they cover neither each other nor the points."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 from hea_design.reporting.style import GREY, plain
 
 MAX_LABELS = 30
-_PLOT_PX = (420, 340)  # the smallest that a plot gets; in a larger one, labels are further apart
-_CHARACTER_PX, _LINE_PX, _MARKER_PX = 8, 15, 11
+_MOST_AVOIDED = 300
+_WIDTHS_PX, _HEIGHT_PX = (420, 720, 1030), 420  # a plot's width follows the window
+_CHARACTER_PX, _LINE_PX, _MARKER_PX = 9, 16, 12
 _DISTANCES_PX = (16, 30, 46, 64)
 _ANGLES = [
     math.radians(degrees) for degrees in (45, 135, 315, 225, 20, 70, 160, 110, 340, 290, 200)
 ]
+_LEADER = {"arrowcolor": GREY, "arrowwidth": 1, "arrowhead": 0, "standoff": 5, "borderpad": 0}
 
-Box = tuple[float, float, float, float]  # centre x and y, width, height
+Spot = tuple[float, float]
+
+
+class _Box(NamedTuple):
+    spot: Spot  # as fractions of the plot
+    width: float = _MARKER_PX
+    height: float = _MARKER_PX
+    right: float = 0
+    up: float = 0
+
+    def centres(self) -> Iterator[Spot]:
+        for width in _WIDTHS_PX:
+            yield self.spot[0] * width + self.right, self.spot[1] * _HEIGHT_PX + self.up
+
+    def fits(self) -> bool:
+        x, y = next(self.centres())
+        return self.width / 2 <= x <= _WIDTHS_PX[0] - self.width / 2 and 8 <= y <= _HEIGHT_PX - 8
+
+    def overlaps(self, other: "_Box") -> bool:
+        across, down = (self.width + other.width) / 2, (self.height + other.height) / 2
+        pairs = zip(self.centres(), other.centres(), strict=True)
+        return any(abs(x - a) < across and abs(y - b) < down for (x, y), (a, b) in pairs)
 
 
 def point_labels(
-    texts: Sequence[str], xy: Sequence[tuple[float, float]], ranges: Sequence[Sequence[float]]
+    labelled: Sequence[tuple[str, Spot]], points: Sequence[Spot], ranges: Sequence[Sequence[float]]
 ) -> list[dict[str, Any]]:
-    """Plotly annotations. A label that has no room is left to the hover text."""
-    pixels = [
-        [
-            size * (v - low) / (high - low)
-            for v, (low, high), size in zip(point, ranges, _PLOT_PX, strict=True)
-        ]
-        for point in xy
-    ]
-    taken: list[Box] = [(x, y, _MARKER_PX, _MARKER_PX) for x, y in pixels]
+    """Plotly annotations that keep clear of `points`. A label with no room is left to the hover."""
+    (left, right), (bottom, top) = ranges
+
+    def scaled(spot: Spot) -> Spot:
+        return (spot[0] - left) / (right - left), (spot[1] - bottom) / (top - bottom)
+
+    taken = [_Box(scaled(spot)) for spot in points[:_MOST_AVOIDED]]
     labels = []
-    for text, point, (x, y) in zip(
-        texts if len(xy) <= MAX_LABELS else (), xy, pixels, strict=False
-    ):
+    for text, spot in labelled if len(labelled) <= MAX_LABELS else ():
         width = _CHARACTER_PX * len(text) + 2
         for distance, angle in product(_DISTANCES_PX, _ANGLES):
-            right = (distance + width / 2 - 5) * math.cos(angle)
-            up = (distance + 2) * math.sin(angle)
-            box = (x + right, y + up, width, _LINE_PX)
-            if _is_inside(box) and not any(_overlap(box, other) for other in taken):
+            shift = (distance + width / 2 - 5) * math.cos(angle), (distance + 4) * math.sin(angle)
+            box = _Box(scaled(spot), width, _LINE_PX, *shift)
+            if box.fits() and not any(map(box.overlaps, taken)):
                 taken.append(box)
-                labels.append(
-                    {
-                        "x": point[0],
-                        "y": point[1],
-                        "ax": right,
-                        "ay": -up,
-                        "text": f"<b>{plain(text)}</b>",
-                    }
-                    | {
-                        "arrowcolor": GREY,
-                        "arrowwidth": 1,
-                        "arrowhead": 0,
-                        "standoff": 5,
-                        "borderpad": 0,
-                    }
-                )
+                place = {"x": spot[0], "y": spot[1], "ax": box.right, "ay": -box.up}
+                labels.append(place | {"text": f"<b>{plain(text)}</b>"} | _LEADER)
                 break
     return labels
-
-
-def _is_inside(box: Box) -> bool:
-    return all(box[i + 2] / 2 <= box[i] <= _PLOT_PX[i] - box[i + 2] / 2 for i in (0, 1))
-
-
-def _overlap(first: Box, second: Box) -> bool:
-    return all(abs(first[i] - second[i]) < (first[i + 2] + second[i + 2]) / 2 for i in (0, 1))

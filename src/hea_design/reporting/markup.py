@@ -12,7 +12,6 @@ from markupsafe import Markup
 from hea_design import __version__
 from hea_design.reporting import plotly_library
 from hea_design.reporting.style import Chart
-from hea_design.tables.tabular import Record
 
 _DOI = re.compile(r"10\.\d{4,9}/[^\s?#]+")
 _PAGE = Markup("""<!DOCTYPE html>
@@ -82,7 +81,7 @@ def charts(*drawn: Chart | None) -> Markup | None:
     holders = [
         tag("div", kind="chart", data_chart=json.dumps(chart, allow_nan=False))
         for chart in drawn
-        if chart
+        if chart and chart["data"]
     ]
     return tag("div", *holders, kind="charts") if holders else None
 
@@ -93,15 +92,9 @@ def table(columns: Mapping[str, Callable[[Any], Any]], rows: Sequence[Any]) -> M
     filled = {h: column for h, column in cells.items() if any(c not in (None, "") for c in column)}
     if not filled:
         return None
-    head = tag("tr", *(tag("th", tag("button", heading, type="button")) for heading in filled))
+    head = tag("tr", *(tag("th", heading, tabindex=0) for heading in filled))
     body = (tag("tr", *map(_cell, row)) for row in zip(*filled.values(), strict=True))
     return tag("div", tag("table", tag("thead", head), tag("tbody", *body)), kind="scrolls")
-
-
-def record_table(records: Sequence[Record]) -> Markup | None:
-    """Records under their own names."""
-    names = dict.fromkeys(name for record in records for name in record)
-    return table({name: lambda record, name=name: record.get(name) for name in names}, records)
 
 
 def source_link(source: str) -> Any:

@@ -31,6 +31,7 @@ function sortBy(heading) {
 
 for (const heading of document.querySelectorAll("thead th")) {
   heading.addEventListener("click", () => sortBy(heading));
+  heading.addEventListener("keydown", (event) => event.key === "Enter" && sortBy(heading));
 }
 
 for (const button of document.querySelectorAll("button.print")) {

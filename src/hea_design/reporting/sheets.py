@@ -1,13 +1,18 @@
 """A round's sheets, laid out to be printed and filled in by hand."""
 
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
 from markupsafe import Markup
 
 from hea_design.reporting import style
-from hea_design.reporting.markup import record_table, section, table, tag
+from hea_design.reporting.markup import Sorted, section, table, tag
 from hea_design.reporting.recipes import recipe_cell
 from hea_design.tables.dataset import PROPERTIES
 from hea_design.tables.tabular import Record
 
+_UNITS = {"g": " (g)", "c": " (°C)", "h": "", "pct": " (%)", "mpa": " (MPa)"}
 _BLANK = "\u00a0"
 
 
@@ -21,8 +26,8 @@ def printed_sheets(sheets: Record, round: int) -> Markup | None:
     ]
     results = {"Id": lambda row: tag("span", row["id"], kind="whole"), "Recipe": recipe_cell}
     parts = {
-        "Weigh": record_table([_headed(row) for row in sheets["weigh"]]),
-        "Furnace": record_table([_headed(row) for row in sheets["furnace"]]),
+        "Weigh": _sheet(sheets["weigh"]),
+        "Furnace": _sheet(sheets["furnace"]),
         "Results": table(results | dict.fromkeys(to_fill, lambda row: _BLANK), sheets["results"]),
     }
     return section(
@@ -34,12 +39,26 @@ def printed_sheets(sheets: Record, round: int) -> Markup | None:
     )
 
 
-def _headed(record: Record) -> Record:
-    """`temp_c` becomes `Temp (°C)`."""
-    units = {"g": "g", "c": "°C", "h": "h", "pct": "%", "mpa": "MPa"}
-    headed = {}
-    for name, value in record.items():
-        stem, _, unit = name.rpartition("_")
-        text = f"{stem} ({units[unit]})" if stem and unit in units else name
-        headed[text[0].upper() + text[1:].replace("_", " ")] = value
-    return headed
+def _sheet(records: Sequence[Record]) -> Markup | None:
+    """Records as a table for the bench: `temp_c` is headed `Temp (°C)`."""
+    masses = [v for record in records for name, v in record.items() if name.endswith("_g") and v]
+    decimals = max((len(f"{mass:.10g}".partition(".")[2]) for mass in masses), default=0)
+
+    def cell(name: str, record: Record) -> Any:
+        value = record.get(name)
+        if value and name.endswith("_g"):
+            return Sorted(f"{value:.{decimals}f}", value)
+        if value and name == "time_h":
+            return Sorted(f"{value:.4g} h" if value >= 1 else f"{60 * value:.3g} min", value)
+        if isinstance(value, str):  # an id is never broken at its hyphen
+            return Markup(" ").join(tag("span", word, kind="whole") for word in value.split())
+        return value
+
+    names = dict.fromkeys(name for record in records for name in record)
+    return table({_heading(name): partial(cell, name) for name in names}, records)
+
+
+def _heading(name: str) -> str:
+    stem, _, unit = name.rpartition("_")
+    text = stem + _UNITS[unit] if stem and unit in _UNITS else name
+    return text[0].upper() + text[1:].replace("_", " ")
