@@ -1,16 +1,19 @@
 """BayBE as a peer: its default Gaussian process and qLogNEHVI, on at% and process settings."""
 
 import warnings
+from collections import deque
+from unittest.mock import patch
 
 import pandas as pd
 from attrs import define, field
 from baybe.acquisition import qLogNEHVI
 from baybe.objectives import ParetoObjective
-from baybe.parameters import NumericalDiscreteParameter, TaskParameter
+from baybe.parameters import NumericalDiscreteParameter
 from baybe.recommenders import BotorchRecommender, RandomRecommender
 from baybe.searchspace import SearchSpace, SubspaceDiscrete
 from baybe.settings import Settings
 from baybe.targets import NumericalTarget
+from botorch.fit import fit_gpytorch_mll
 from campaign_pools import TARGETS, Chooser, Replay, features
 
 OBJECTIVE = ParetoObjective([NumericalTarget(name) for name in TARGETS])
@@ -22,14 +25,23 @@ class Informed(BotorchRecommender):
     """Fits its model to the literature too, but seeks to improve on the campaign's own results."""
 
     literature: pd.DataFrame = field(kw_only=True, eq=False)
+    fitted: deque = field(kw_only=True, eq=False)  # the last hyperparameters of each target
 
     def get_surrogate(self, searchspace, objective, measurements):
         rows = pd.concat([self.literature, measurements]).drop_duplicates(ignore_index=True)
-        return super().get_surrogate(searchspace, objective, rows)
+        with patch("botorch.fit.fit_gpytorch_mll", self._fit):
+            return super().get_surrogate(searchspace, objective, rows)
+
+    def _fit(self, likelihood):
+        """BayBE's own fit, started from the last round's optimum to save time."""
+        if len(self.fitted) == len(TARGETS):
+            likelihood.load_state_dict(self.fitted.popleft(), strict=False)
+        fit_gpytorch_mll(likelihood)
+        self.fitted.append({name: p.detach().clone() for name, p in likelihood.named_parameters()})
 
 
-def chooser(replay: Replay, literature=(), as_task: bool = False) -> Chooser:
-    """From cold without `literature`. `as_task` uses BayBE's transfer learning between tasks."""
+def chooser(replay: Replay, literature=()) -> Chooser:
+    """From cold without `literature`."""
     Settings(random_seed=replay.seed).activate()
     pool = pd.DataFrame(map(features, replay.rows))
     known = pd.DataFrame(filter(None, map(features, literature)), columns=pool.columns, dtype=float)
@@ -39,12 +51,11 @@ def chooser(replay: Replay, literature=(), as_task: bool = False) -> Chooser:
         for name, values in both.items()
         if values.nunique() > 1
     ]
-    if as_task:
-        parameters.append(TaskParameter("lab", ["ours", "published"], active_values=["ours"]))
-        pool["lab"], known["lab"] = "ours", "published"
     names = [parameter.name for parameter in parameters]
     pool, known = pool[names + TARGETS], known[names + TARGETS]
     acquisition = qLogNEHVI(reference_point=replay.reference.tolist())
+
+    fitted: deque = deque()
 
     def choose(done: list[int]) -> list[int]:
         left = pool.drop(index=done)[names]
@@ -53,7 +64,9 @@ def chooser(replay: Replay, literature=(), as_task: bool = False) -> Chooser:
         if known.empty:
             recommender = BotorchRecommender(acquisition_function=acquisition)
         else:
-            recommender = Informed(acquisition_function=acquisition, literature=known)
+            recommender = Informed(
+                acquisition_function=acquisition, literature=known, fitted=fitted
+            )
             if not done:  # it needs one row to improve on: the least of the literature
                 measured = known.loc[[known[TARGETS].prod(axis=1).idxmin()]]
         if measured.empty:

@@ -138,3 +138,16 @@ def test_the_papers_model_runs_a_campaign_too(tmp_path):
     assert set(result.alloys) == set(listed[:2]) and "no C" in result.notes[0]
     (record,) = campaign.record([{"id": "R1-01", "yield_mpa": 700, "hardness_hv": 250}]).records()
     assert abs(record["updated_yield_mpa"] - 700) < abs(record["predicted_yield_mpa"] - 700)
+
+
+def test_a_space_that_the_data_do_not_reach_is_surveyed(tmp_path):
+    space = hd.DesignSpace(elements="Cu,Hf,Mn,W", route="as-cast")
+    result = hd.Campaign.init(tmp_path, space=space).suggest(3)
+    assert [alloy.in_domain for alloy in result.alloys] == [False] * 3
+    assert "survey" in result.notes[0] and not near_repeats(result.alloys)
+
+
+def test_a_limit_that_nothing_can_meet_is_named(cli, tmp_path):
+    cli("campaign", "init", tmp_path, "--elements", "Co,Cr,Fe,Ni", "--max-density", 5)
+    run = cli("campaign", "suggest", tmp_path, "--format", "json")
+    assert run.status == 3 and "max_density_g_cm3 5 blocks" in json.loads(run.out)["notes"][0]

@@ -1,5 +1,6 @@
 """`hea-design campaign`."""
 
+import json
 import shlex
 import sys
 from dataclasses import replace
@@ -24,6 +25,7 @@ from hea_design.cli.run_options import (
     column_map,
     read_input,
 )
+from hea_design.cli.search import UNMET, Effort, Extrapolate
 from hea_design.cli.weigh import ExcessOption, MassOption, ResolutionOption, parse_excess
 from hea_design.design.goal import Goal
 from hea_design.design.space import DesignSpace
@@ -34,7 +36,6 @@ from hea_design.planning.settings_file import SETTINGS_FILE
 from hea_design.planning.sheets import ROUNDS_FOLDER, round_folder
 from hea_design.planning.suggestions import NothingToSuggest
 
-UNMET = 3
 campaign = typer.Typer(no_args_is_help=True, help="Plan rounds of melts, and learn from each.")
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The campaign's folder.")]
@@ -66,13 +67,24 @@ def init(
     n: Annotated[int, _option("-n", "N", "Alloys a round.")] = 8,
     model: ModelOption = "default",
     evidence: EvidenceOption = None,
+    effort: Effort = 1.0,
+    extrapolate: Extrapolate = False,
     seed: SeedOption = 0,
 ) -> None:
     """Start a campaign: write its goal, space and lab to DIR/campaign.toml."""
     lab = Lab(mass, resolution, parse_excess(excess), furnace_runs)
     space = replace(space, route=route)
     Campaign.init(
-        folder, goal, space, lab, model=model, evidence=evidence or (), seed=seed, batch_size=n
+        folder,
+        goal,
+        space,
+        lab,
+        model=model,
+        evidence=evidence or (),
+        seed=seed,
+        batch_size=n,
+        effort=effort,
+        extrapolate=extrapolate,
     )
     note(
         f"Wrote {folder / SETTINGS_FILE}, which you may edit. {text.goal_in_words(goal)}",
@@ -99,7 +111,9 @@ def suggest(
         with progress("Planning the round") as report:
             result = opened.suggest(n, listed, seed=seed, progress=report)
     except NothingToSuggest as error:
-        note(f"No round was issued, as {error}.")
+        if format == "json":
+            show(json.dumps({"status": "unmet", "alloys": [], "notes": [str(error)]}))
+        note(f"No round was issued. {error}")
         raise typer.Exit(UNMET) from None
     sheets = round_folder(folder, result.round)
     note(f"Round {result.round} is issued. Its sheets are in {sheets}.")

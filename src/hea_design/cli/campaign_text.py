@@ -29,7 +29,7 @@ def suggestions(result: "Suggestions") -> str:
 
     def remarks(record: Record) -> list[str]:
         masses = ", ".join(f"{symbol} {grams:.10g}" for symbol, grams in record["masses_g"].items())
-        miss = [] if record["meets_goal"] else ["Its medians miss the goal."]
+        miss = [f"a gamble: {record['misses']}"] if record["misses"] else []
         return [*miss, f"why: {record['why']}", f"grams: {masses}"]
 
     lines = _wrapped(f"Round {result.round}. {goal_in_words(result.goal)}")

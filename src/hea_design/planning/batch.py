@@ -13,7 +13,7 @@ import numpy as np
 from hea_design.alloys import Alloy
 from hea_design.planning.furnace import Run, runs_of, sharing_routes
 from hea_design.planning.neighbours import nearest_distance
-from hea_design.planning.offers import MOST_OFFERS, REPEAT, Appraiser, Offers
+from hea_design.planning.offers import MIN_SUPPORT, MOST_OFFERS, REPEAT, Appraiser, Offers
 from hea_design.planning.situation import Situation
 
 _RUN_DISCOUNT = 0.93  # an alloy keeps this share of its worth for each furnace run that it adds
@@ -29,7 +29,7 @@ class Pick(NamedTuple):
     alloy: Alloy
     probability: float
     meets_goal: bool
-    outside: bool
+    support: float
     survival: float
     hazard: str
     gain: float  # expected hypervolume, in the units of `Batch.before`
@@ -118,13 +118,15 @@ class _Round:
         unlike = np.minimum(offers.unlike, nearest_distance(offers.outcomes, self._outcomes))
         # The first pick lies in the data and meets the goal. With a confidence, all meet it.
         must_meet = not self.picks or self._situation.settings.goal.confidence is not None
-        explored = sum(pick.outside for pick in self.picks) + 1 > max(
+        explored = sum(pick.support < 0 for pick in self.picks) + 1 > max(
             _OUTSIDE_SHARE * self._count, 1
         )
-        faults = [  # the least first; a user's own list may be finely spaced, and lie anywhere
-            offers.outside & ((explored or not self.picks) and not self._own),
+        guarded = not (self._own or self._situation.settings.extrapolate)
+        faults = [  # the least first; a user's own list may be finely spaced
+            (offers.support < 0) & (guarded and (explored or not self.picks)),
             ~offers.meets_goal & must_meet,
             (np.minimum(apart, unlike) < 1) & (not self._own),
+            (offers.support < MIN_SUPPORT) & guarded,
             (apart < 0.5) & (not self._own),
             (offers.hazard != "") | (offers.survival < _LIKELY_TO_FAIL),
         ]

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 from hea_design.design.goal import Goal
 from hea_design.design.space import DesignSpace
 from hea_design.errors import InputError
+from hea_design.models.folder import SHIPPED_NAMES, model_folder
 from hea_design.planning.amending import amendment
 from hea_design.planning.candidates import Candidates, allowed_candidates
-from hea_design.planning.folder import SHIPPED_MODELS, changing, create_folder, reading, relative_to
+from hea_design.planning.folder import changing, create_folder, reading, relative_to
 from hea_design.planning.ledger import Ledger
 from hea_design.planning.recording import Recorder
 from hea_design.planning.results_file import Results, results_table
@@ -49,6 +50,8 @@ class Campaign:
         evidence: Iterable[Location] = (),
         seed: int = 0,
         batch_size: int = 8,
+        effort: float = 1.0,
+        extrapolate: bool = False,
         reference: Mapping[str, float] | None = None,
     ) -> "Campaign":
         """Start a campaign: write `campaign.toml` into `folder`."""
@@ -59,10 +62,12 @@ class Campaign:
             goal or Goal(),
             space or DesignSpace(),
             lab or Lab(),
-            str(model) if model in SHIPPED_MODELS else relative_to(path, model),
+            str(model) if model in SHIPPED_NAMES else relative_to(path, model),
             tuple(relative_to(path, file) for file in files),
             seed,
             batch_size,
+            effort,
+            extrapolate,
             reference or {},
         )
         Grid.of(settings.space)
@@ -176,15 +181,14 @@ class Campaign:
             ) from None
         return None, []
 
-    def _model_path(self, settings: Settings) -> Location:
-        return settings.model if settings.model in SHIPPED_MODELS else self.folder / settings.model
-
     def _situation(self, settings: Settings, ledger: Ledger) -> "Situation":
+        name = settings.model if settings.model in SHIPPED_NAMES else self.folder / settings.model
+        model_folder(name)
         evidence = sum((read_table(self.folder / file) for file in settings.evidence), Dataset())
         from hea_design.models.surrogate import Surrogate
         from hea_design.planning.situation import Situation
 
-        model = Surrogate.load(self._model_path(settings))
+        model = Surrogate.load(name)
         return Situation(settings, ledger, model.with_evidence(evidence) if evidence else model)
 
     def __repr__(self) -> str:
@@ -193,6 +197,7 @@ class Campaign:
 
 def _check_model(model: Location, settings: Settings) -> None:
     """Refuse at the start a model that is not there, or that cannot serve this goal."""
+    model_folder(model)
     if model != "default":
         from hea_design.design.scoring import Target
         from hea_design.models.surrogate import Surrogate

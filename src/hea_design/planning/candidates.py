@@ -32,7 +32,7 @@ def allowed_candidates(
     space, default = settings.space, settings.space.route or Route()
     allowed: dict[Alloy, dict] = {}
     refused: Counter[str] = Counter()
-    notes = {}
+    notes: dict[str, None] = {}
     for given, columns in listed:
         if not isinstance(given, Alloy):
             raise InputError(f"{given!r} is not an Alloy: give Alloy(formula, route)")

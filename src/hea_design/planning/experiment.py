@@ -88,11 +88,12 @@ class Experiment:
         if values.get("status", PARTIAL) not in STATUSES:
             raise InputError(f"the status is {values['status']!r}: use {', '.join(STATUSES)}")
         bounds = {name for name in RANGES if isinstance(values.get(name), str)}
+        measured: Record = {name: values.get(name) for name in MEASURED}
+        measured |= {name: float(values[name].removeprefix(">")) for name in bounds}
         return Measurement(
             self.made(result),
             Condition(*(values.get(name, getattr(condition, name)) for name in TEST)),
-            **{name: values.get(name) for name in MEASURED if name not in bounds},
-            **{name: float(values[name].removeprefix(">")) for name in bounds},  # type: ignore[arg-type]
+            **measured,
             lower_bounds=frozenset(bounds),
             source=self.id,
             collection="campaign",

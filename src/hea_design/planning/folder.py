@@ -6,13 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from hea_design.errors import InputError
+from hea_design.models.folder import SHIPPED_NAMES
 from hea_design.planning import journal, sheets
 from hea_design.planning.ledger import Ledger
 from hea_design.planning.settings import Settings
 from hea_design.planning.settings_file import SETTINGS_FILE, settings_text
 from hea_design.tables.writer import replacing
-
-SHIPPED_MODELS = ("default", "paper")
 
 
 def create_folder(folder: Path, settings: Settings) -> None:
@@ -35,7 +34,7 @@ def create_folder(folder: Path, settings: Settings) -> None:
 def relative_to(folder: Path, path: str | os.PathLike[str]) -> str:
     """A path as `campaign.toml` holds it, so that it still holds when both are moved."""
     text = Path(os.path.relpath(Path(path).resolve(), folder.resolve())).as_posix()
-    return f"./{text}" if text in SHIPPED_MODELS else text
+    return f"./{text}" if text in SHIPPED_NAMES else text
 
 
 @contextmanager

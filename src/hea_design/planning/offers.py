@@ -7,7 +7,7 @@ import numpy as np
 
 from hea_design.alloys import Alloy
 from hea_design.design.checks import check
-from hea_design.design.scoring import GOAL_LIMITS, MARGINS, Guards
+from hea_design.design.scoring import GOAL_LIMITS, MARGINS
 from hea_design.planning.neighbours import nearest_distance, outcome_points, recipe_points
 from hea_design.planning.prospects import CHUNK, Forecaster, Prospects
 from hea_design.planning.situation import Situation
@@ -29,7 +29,7 @@ class Offers(NamedTuple):
     unlike: np.ndarray  # the same, among `outcome_points`
     probability: np.ndarray  # that a melt meets the goal
     meets_goal: np.ndarray  # by its predictions
-    outside: np.ndarray  # of what the data support
+    support: np.ndarray  # `Outputs.support`
     survival: np.ndarray  # the chance of not failing as other melts did
     hazard: np.ndarray  # the name of a check of makeability that it fails, or ""
     reach: np.ndarray
@@ -53,7 +53,7 @@ class Offers(NamedTuple):
 class Appraiser:
     """Turns alloys into offers. `front` is what the campaign has, pending alloys included.
 
-    The user's own candidates, marked by `own`, may lie anywhere and may be hard to make.
+    The user's own candidates, marked by `own`, may be hard to make.
     """
 
     def __init__(self, situation: Situation, sample: Sequence[Alloy], own: bool, seed: int) -> None:
@@ -80,8 +80,8 @@ class Appraiser:
 
     def _appraised(self, alloys: Sequence[Alloy]) -> Offers:
         situation = self._situation
-        model, guards = situation.model, Guards(min_support=MIN_SUPPORT)
-        predictions, scores, *_ = check(model, alloys, situation.settings.goal, guards=guards)
+        model = situation.model
+        predictions, scores, *_ = check(model, alloys, situation.settings.goal)
         holds = dict(zip(MARGINS, scores.margins.T >= 0, strict=True))
         points = recipe_points(model.table, predictions.inputs).astype(float)
         apart, survival = nearest_distance(points, situation.tried), situation.survival(points)
@@ -94,10 +94,10 @@ class Appraiser:
             nearest_distance(outcomes, self._outcomes),
             scores.probability.clip(0, 1) * survival,
             np.all([holds[name] for name in GOAL_LIMITS], axis=0),
-            predictions.outputs.support < 0,
+            predictions.outputs.support,
             survival,
             np.select([~holds[name] for name in _MAKEABLE], _MAKEABLE, ""),
             *self._forecaster.prospects(predictions, survival),
         )
-        needed = CERTAIN if self._own else (*CERTAIN, *_MAKEABLE, "support")
+        needed = CERTAIN if self._own else (*CERTAIN, *_MAKEABLE)
         return offers.take(np.all([apart >= REPEAT, *(holds[name] for name in needed)], axis=0))

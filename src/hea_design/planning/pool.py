@@ -26,10 +26,11 @@ from hea_design.planning.offers import CERTAIN, MIN_SUPPORT, REPEAT
 from hea_design.planning.situation import Situation
 
 _UNCERTAIN = tuple(MARGINS.index(name) for name in GOAL_LIMITS if name not in CERTAIN)
-# (guards, limits that are left to the odds, share of a search's effort)
+# (caution, least support, limits that are left to the odds, share of a search's effort)
 _PASSES = (
-    (Guards(caution=0), (), 0.5),  # what is predicted to meet the goal
-    (Guards(caution=-1, min_support=MIN_SUPPORT), _UNCERTAIN, 0.3),  # what might do better
+    (0, 0, (), 0.5),  # what is predicted to meet the goal
+    (-1, MIN_SUPPORT, _UNCERTAIN, 0.3),  # what might do better
+    (0, None, _UNCERTAIN, 0.5),  # only for a space that the data hardly reach
 )
 _RECIPES_A_PASS = 80
 _MOST_CONSIDERED = 3000
@@ -64,37 +65,43 @@ def searched_pool(
     situation: Situation, count: int, seed: int, progress: Progress | None
 ) -> list[Alloy]:
     """Distinct, makeable recipes that the campaign has not tried, several for each of `count`."""
-    model, goal = situation.model, situation.settings.goal
-    plain = Problem.of(model, goal, situation.settings.space, Guards(0, 0, MIN_SUPPORT))
-    failed = situation.failed[-_MOST_FAILURES:].astype(np.float32)
-    padded = np.pad(failed, ((0, _MOST_FAILURES - len(failed)), (0, 0)), constant_values=_FAR)
-
-    def posed(target: Target, waived: tuple[int, ...]) -> Problem:
-        power = np.float32(1 / len(goal.objectives))
-        arguments = Promise(target, power, padded if len(failed) else None)
-        return replace(plain, arguments=arguments, score=promise, waived=waived)
-
-    sober, pool = posed(plain.arguments, _UNCERTAIN), []
-    for number, (guards, waived, effort) in enumerate(_PASSES):
+    settings, pool = situation.settings, dict[Alloy, None]()
+    for number, (caution, min_support, waived, share) in enumerate(_PASSES):
+        if min_support is None and len(pool) >= 2 * count:
+            break
 
         def report(done: float, total: float, number: int = number) -> None:
             if progress:
-                progress(number + done / total, len(_PASSES))
+                progress(min(number + done / total, 2), 2)
 
-        problem = posed(Target.of(goal, model, guards), waived)
-        found = optimize(problem, seed + number, effort, progress=report).found
+        support = None if settings.extrapolate else min_support
+        problem = _posed(situation, Guards(caution, 0, support), waived)
+        # Optimism would keep a step that only adds doubt, so steps are judged by the medians.
+        sober = _posed(situation, Guards(0, 0, support), _UNCERTAIN)
+        found = optimize(
+            problem, seed + number, max(share * settings.effort, 0.1), progress=report
+        ).found
         meeting = found.passing(problem)
         found = _untried(
             meeting if len(meeting.genes) else found.passing(sober), problem, situation
         )
         if len(found.genes):
-            safest = [int(found.scores.probability.argmax())]
+            region, safest = problem.region, [int(found.scores.probability.argmax())]
             size = max(_RECIPES_A_PASS, 4 * count)
-            genes = spread(plain.region, found, problem.values(found.scores), size, safest).genes
-            # Optimism would keep a step that only adds doubt, so steps are judged by the medians.
-            scores = Program(sober).scores(plain.region.snap(genes).inputs)
-            pool += plain.region.alloys(without_idle_steps(sober, Found(genes, scores)).genes)
-    return list(dict.fromkeys(pool))
+            genes = spread(region, found, problem.values(found.scores), size, safest).genes
+            rescored = Found(genes, Program(sober).scores(region.snap(genes).inputs))
+            pool |= dict.fromkeys(region.alloys(without_idle_steps(sober, rescored).genes))
+    return list(pool)
+
+
+def _posed(situation: Situation, guards: Guards, waived: tuple[int, ...]) -> Problem:
+    goal = situation.settings.goal
+    problem = Problem.of(situation.model, goal, situation.settings.space, guards)
+    failed = situation.failed[-_MOST_FAILURES:].astype(np.float32)
+    padded = np.pad(failed, ((0, _MOST_FAILURES - len(failed)), (0, 0)), constant_values=_FAR)
+    power = np.float32(1 / len(goal.objectives))
+    arguments = Promise(problem.arguments, power, padded if len(failed) else None)
+    return replace(problem, arguments=arguments, score=promise, waived=waived)
 
 
 def _untried(found: Found, problem: Problem, situation: Situation) -> Found:

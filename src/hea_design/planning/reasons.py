@@ -32,7 +32,7 @@ def reasons(batch: Batch, predictions: Predictions, situation: Situation) -> lis
     tried = zip(situation.ledger, situation.records, strict=True)
     systems = {each.planned.composition.system for each, r in tried if r["status"] != LOST}
     total, texts = sum(pick.gain for pick in batch.picks), []
-    for pick, lead, support in zip(batch.picks, leads, predictions.outputs.support, strict=True):
+    for pick, lead in zip(batch.picks, leads, strict=True):
         parts = [f"the round's {' and '.join(lead)}"] if lead else []
         if pick.gain > 0:
             parts.append(
@@ -44,7 +44,7 @@ def reasons(batch: Batch, predictions: Predictions, situation: Situation) -> lis
         if (system := pick.alloy.composition.system) not in systems:
             systems.add(system)
             parts.append(f"first test of {system}")
-        if support < 0:
+        if pick.support < 0:
             parts.append("steps outside the data, to learn what lies there")
         if pick.survival < 0.8:
             parts.append("resembles a melt that failed")

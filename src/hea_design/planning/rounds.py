@@ -6,6 +6,9 @@ import numpy as np
 
 from hea_design.alloys import Alloy
 from hea_design.alloys.weighing import weigh
+from hea_design.design.checks import check
+from hea_design.design.scoring import Guards
+from hea_design.design.searching import search
 from hea_design.errors import InputError
 from hea_design.models.predictions import Predictions
 from hea_design.planning.batch import Batch, choose_batch
@@ -13,6 +16,7 @@ from hea_design.planning.experiment import PENDING, TEST, is_room_temperature
 from hea_design.planning.pool import searched_pool
 from hea_design.planning.reasons import outlook, reasons
 from hea_design.planning.settings import Lab
+from hea_design.planning.settings_file import in_file_terms
 from hea_design.planning.sheets import sheets_of
 from hea_design.planning.situation import Situation
 from hea_design.planning.standing import PREDICTED
@@ -32,20 +36,23 @@ def next_round(
     notes = [*situation.notes, *notes]
     if refused := [reason for alloy in candidates or () if (reason := situation.refusal(alloy))]:
         if len(refused) == len(candidates or ()):
-            raise InputError(refused[0])
-        notes.append(f"The model cannot predict {len(refused)} of the candidates. {refused[0]}.")
+            raise InputError(f"no candidate can be predicted: {refused[0]}")
+        notes.append(f"The model cannot predict {len(refused)} of the candidates: {refused[0]}.")
     batch = _plan(situation, count, candidates, seed, progress)
     settings, ledger = situation.settings, situation.ledger
     source = "the space" if candidates is None else "the candidates"
     runs = settings.lab.furnace_runs
     causes = (
-        f"all else in {source} repeats an experiment, breaks a limit or cannot be made"
+        f"all that is left in {source} repeats an experiment, breaks a limit or cannot be made"
         + f" in {runs} furnace runs" * (runs is not None)
     )
     if not batch.picks:
-        raise NothingToSuggest(f"there is no alloy to suggest: {causes}. Loosen campaign.toml")
+        advice = "Loosen campaign.toml." if candidates else _blockers(situation)
+        raise NothingToSuggest(f"There is no alloy to suggest: {causes}. {advice}")
     if len(batch.picks) < count:
         notes.append(f"Only {len(batch.picks)} of {count} alloys were found: {causes}.")
+    if candidates is None and all(pick.support < 0 for pick in batch.picks):
+        notes.append("The data support none of these alloys, so this round is a survey.")
     if waiting := sum(record["status"] == PENDING for record in situation.records):
         notes.append(f"The round allows for the {waiting} alloys that are still pending.")
     predictions = _issue(situation, batch, candidates, seed)
@@ -79,17 +86,28 @@ def _plan(
     return choose_batch(situation, usable, count, candidates is not None, seed)
 
 
+def _blockers(situation: Situation) -> str:
+    """What a search says stands in the way."""
+    goal, space = situation.settings.goal, situation.settings.space
+    result = search(goal, space, situation.model, n=1, effort=0.3, guards=Guards(min_support=None))
+    texts = [in_file_terms(str(blocker["text"])) for blocker in result.blockers]
+    return " ".join(texts) or "Widen the space in campaign.toml."
+
+
 def _issue(
     situation: Situation, batch: Batch, candidates: Mapping[Alloy, dict] | None, seed: int
 ) -> Predictions:
     """Give each pick an id, and enter it with its predictions as they stand now."""
     ledger, settings, picks = situation.ledger, situation.settings, batch.picks
-    round, predictions = ledger.rounds + 1, situation.predict(pick.alloy for pick in picks)
-    predictions = predictions.with_columns(
+    alloys, round = [pick.alloy for pick in picks], ledger.rounds + 1
+    checked = check(
+        situation.model, alloys, settings.goal, settings.space, Guards(min_support=None)
+    )
+    predictions = checked.predictions.with_columns(
         id=[f"R{round}-{number:02d}" for number in range(1, len(picks) + 1)],
-        goal_probability=np.round([pick.probability for pick in picks], 4),
+        goal_probability=[float(f"{pick.probability:.4f}") for pick in picks],
         meets_goal=[pick.meets_goal for pick in picks],
-        why=reasons(batch, predictions, situation),
+        why=reasons(batch, checked.predictions, situation),
         masses_g=[_masses(pick.alloy, settings.lab) for pick in picks],
     )
     own = [(candidates or {}).get(pick.alloy, {}) for pick in picks]

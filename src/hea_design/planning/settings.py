@@ -55,11 +55,15 @@ class Settings:
     evidence: tuple[str, ...] = ()
     seed: int = 0
     batch_size: int = 8
+    effort: float = 1.0
+    extrapolate: bool = False
     reference: Mapping[str, float] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.model, str):
             raise InputError(f"model is {self.model!r}: give default, paper or a folder, in quotes")
+        if not isinstance(self.extrapolate, bool):
+            raise InputError(f"extrapolate is {self.extrapolate!r}: give true or false")
         files = self.evidence
         if not isinstance(files, list | tuple) or not all(isinstance(f, str) for f in files):
             raise InputError(f'evidence is {files!r}: give a list of files, as in ["old.xlsx"]')
@@ -67,6 +71,7 @@ class Settings:
             "evidence": tuple(files),
             "seed": checked_count("the seed", self.seed, 0, 2**31 - 1),
             "batch_size": checked_count("the batch size", self.batch_size, 1, MAX_BATCH),
+            "effort": checked_number("--effort", self.effort, 0.1, 100),
             "reference": _checked_reference(self.reference),
         }
         for name, value in checked.items():

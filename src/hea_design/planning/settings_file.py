@@ -27,10 +27,12 @@ _KEYS: dict[str, dict[str, tuple[Any, str]]] = {
         "evidence": (["old.xlsx"], "measured alloys to show as the nearest; not learned from"),
         "seed": (0, "the same seed and results give the same suggestions"),
         "batch_size": (8, "alloys a round, unless -n says otherwise"),
+        "effort": (1, "search this many times as long"),
+        "extrapolate": (False, "true lets any number of alloys lie outside the data"),
         "reference": ({"yield_mpa": 300}, "where an objective is worth nothing; else at 0"),
     },
     "goal": {
-        "maximize": (["yield", "elongation"], "any of yield, elongation, uts and hardness"),
+        "maximize": (["yield", "elongation"], "the default; also uts and hardness"),
         "minimize": (["density"], "any of density and cost"),
         "min_yield_mpa": (800, ""),
         "min_elongation_pct": (15, ""),

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from hea_design.alloys import Alloy, Condition
-from hea_design.errors import InputError
 from hea_design.models.encoding import encode
 from hea_design.models.posterior import conditioned
 from hea_design.models.predictions import Predictions
@@ -51,17 +50,7 @@ class Situation:
 
     def refusal(self, alloy: Alloy, condition: Condition | None = None) -> str | None:
         """Why the model cannot express an alloy, under the goal's test unless one is given."""
-        condition = condition or self.settings.goal.condition
-        if (
-            set(alloy.composition) <= set(self.prior.elements)
-            and not self.prior.architecture.refusal
-        ):
-            return None
-        try:
-            self.prior.encode([alloy], condition)
-        except InputError as error:
-            return str(error)
-        return None
+        return self.prior.refusal(alloy, condition or self.settings.goal.condition)
 
     def predict(self, alloys: Iterable[Alloy]) -> Predictions:
         """Predictions under the goal's test."""
