@@ -1,5 +1,6 @@
 """Why nothing meets a goal, and what comes nearest."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -49,12 +50,16 @@ def find_blockers(problem: Problem, archive: Archive, seed: int, effort: float) 
             if (found.scores.margins[:, margin] < SLACK).any()
         ]
 
+    def any_is_sound() -> bool:
+        return len(archive.found.passing(replace(problem, waived=_LIMITS)).genes) > 0
+
+    if not any_is_sound():
+        found = blockers(guards, tuple(applies), alone=True) or blockers(guards, _LIMITS, False)
+        if not any_is_sound():
+            return found
     # The chance of meeting the goal counts every limit, so it cannot be held while one is let go.
-    return (
-        blockers(limits, (_CONFIDENCE,), alone=False)
-        or blockers([m for m in limits if m != _CONFIDENCE], _LIMITS, alone=True)
-        or blockers(guards, _LIMITS, alone=True)
-        or blockers(guards, tuple(applies), alone=True)
+    return blockers(limits, (_CONFIDENCE,), alone=False) or blockers(
+        [margin for margin in limits if margin != _CONFIDENCE], _LIMITS, alone=True
     )
 
 

@@ -5,14 +5,30 @@ from collections.abc import Callable
 import numpy as np
 
 from hea_design.design.archive import Archive, Found
-from hea_design.design.climbing import K, climb
+from hea_design.design.climbing import Climbers, K, climb
 from hea_design.design.evolution import Evolution
 from hea_design.design.problem import Problem
 from hea_design.design.program import BATCH, Program
 from hea_design.design.variation import starting_genes
 
 Progress = Callable[[float, float], None]
-K.update(first=16, steps=8, gens=14, init=4, pop=128, hi=0.05, lo=0.01, polish=0)
+K.update(
+    first=12,
+    steps=6,
+    gens=19,
+    init=4,
+    pop=64,
+    hi=0.04,
+    lo=0.008,
+    p0=0.05,
+    p1=0.9,
+    pp=2,
+    plo=0.004,
+    phi=0.02,
+    de=1.0,
+    gain=2,
+    near=0.3,
+)
 
 
 def optimize(
@@ -38,28 +54,66 @@ def optimize(
             problem.violation(found.scores),
         ]
     )
-    genes = found.genes[np.resize(order, BATCH)]
+    climbers = _offspring(found.genes[np.resize(order, BATCH)], len(problem.objectives), random)
+    climbers = climbers._replace(stride=np.full((BATCH, 1), 0.05))
     generations = max(1, round(K["gens"] * effort))
+    scale = _scale(problem, found, found.front(problem))
     for generation in range(generations):
-        first = (
-            np.full(BATCH, 0.06)
-            if generation == 0
-            else np.exp(random.uniform(np.log(K["lo"]), np.log(K["hi"]), BATCH))
-        )
-        strides = np.geomspace(first, K["last"], K["first"] if generation == 0 else K["steps"])
-        best = climb(
-            problem, program, archive, genes, _scale(problem, archive.found), strides, random
-        )
-        evolution.tell(best)
-        genes = evolution.ask()
+        steps = K["steps"] if generation else K["first"]
+        best = climb(problem, program, archive, climbers, scale, steps, random)
+        front = archive.found.front(problem)
+        scale = _scale(problem, archive.found, front)
+        evolution.tell(best, scale)
+        share = K["p0"] + (K["p1"] - K["p0"]) * (generation / generations) ** K["pp"]
+        count = round(BATCH * share) if len(front.genes) else 0
+        climbers = _offspring(evolution.ask(BATCH - count), len(scale), random)
+        if count:
+            polishers = _gap_fillers(problem, front, scale, count, random)
+            climbers = Climbers(*map(np.concatenate, zip(climbers, polishers, strict=True)))
         if progress:
             progress(generation + 1, generations)
     return archive
 
 
-def _scale(problem: Problem, found: Found) -> np.ndarray:
+def _offspring(genes, objectives, random):
+    count = len(genes)
+    lean = random.normal(0, K["spread"], (count, objectives)) * np.where(
+        random.random((count, 1)) < K["lone"], 10, 1
+    )
+    return Climbers(
+        genes, lean, np.exp(random.uniform(np.log(K["lo"]), np.log(K["hi"]), (count, 1)))
+    )
+
+
+def _gap_fillers(problem, front, scale, count, random):
+    z = problem.values(front.scores) * scale
+    z = (z - z.max(axis=0) + 1.1).clip(1e-3).astype(np.float32)
+    rays = abs(random.normal(size=(2 * count, len(scale)))) + 1e-3
+    rays /= np.linalg.norm(rays, axis=1, keepdims=True)
+
+    def furthest(rays):
+        reach = z[:, 0] / rays[:, :1].astype(np.float32)
+        for j in range(1, len(scale)):
+            reach = np.minimum(reach, z[:, j] / rays[:, j : j + 1].astype(np.float32))
+        return reach.argmax(axis=1), reach.max(axis=1)
+
+    rows, reach = furthest(rays)
+    weight = reach ** (len(scale) - 1)
+    pick = random.choice(len(rays), count, p=weight / weight.sum())
+    rows, rays, reach = rows[pick], rays[pick], reach[pick]
+    mates, _ = furthest(rays * random.lognormal(0, K["near"], rays.shape))
+    own, mate = front.genes[rows], front.genes[mates]
+    region = problem.region
+    kin = ((own[:, region.amounts] > 0) == (mate[:, region.amounts] > 0)).all(axis=1, keepdims=True)
+    genes = own + K["de"] * kin * random.uniform(-0.5, 1, (count, 1)) * (mate - own)
+    genes[:, region.choices] = own[:, region.choices]
+    stride = np.exp(random.uniform(np.log(K["plo"]), np.log(K["phi"]), (count, 1)))
+    return Climbers(genes, K["gain"] * (reach[:, None] * rays - z[rows]), stride)
+
+
+def _scale(problem: Problem, found: Found, front: Found) -> np.ndarray:
     """1 over the range of each objective: on the front, or among the best while that is small."""
-    front = problem.values(found.front(problem).scores)
+    values = problem.values(front.scores)
     best = found.take(np.argsort(problem.violation(found.scores), kind="stable")[:BATCH])
     spread = problem.values(best.scores).std(axis=0)
-    return 1 / np.maximum(np.ptp(front, axis=0) if len(front) else 0, spread + 1e-6)
+    return 1 / np.maximum(np.ptp(values, axis=0) if len(values) else 0, spread + 1e-6)

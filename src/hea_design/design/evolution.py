@@ -1,19 +1,24 @@
-"""The outer loop: pymoo's NSGA-II selects, crosses and mutates recipes."""
+"""The outer loop: pymoo selects, crosses and mutates recipes."""
 
 from typing import Any
 
 import numpy as np
-from pymoo.algorithms.moo.nsga2 import NSGA2
+from pymoo.algorithms.base.genetic import GeneticAlgorithm
 from pymoo.core.mutation import Mutation
 from pymoo.core.population import Population
 from pymoo.core.problem import Problem as PymooProblem
+from pymoo.core.survival import Survival
 from pymoo.core.termination import NoTermination
 from pymoo.operators.crossover.sbx import SBX
+from pymoo.operators.selection.tournament import TournamentSelection
 
 from hea_design.design.archive import Found
+from hea_design.design.climbing import K
 from hea_design.design.problem import Problem
 from hea_design.design.region import Region
 from hea_design.design.variation import jumped
+
+K.update(share=0.05, cvw=0.3, zr=0.3, xr=0.3, other=0.1, tour=1)
 
 
 class _Jumps(Mutation):
@@ -25,30 +30,72 @@ class _Jumps(Mutation):
         return jumped(self.region, X, kwargs["random_state"])
 
 
+class _Niches(Survival):
+    """Keeps the least dominated recipes, each handicapped by those like it that are already kept.
+
+    So a route or a family that is behind for now has time to climb.
+    """
+
+    def __init__(self, region: Region) -> None:
+        super().__init__(filter_infeasible=False)
+        self.region, self.scale = region, np.ones(1)
+
+    def _do(self, problem: Any, pop: Any, *args: Any, n_survive: Any = None, **kwargs: Any) -> Any:
+        genes, costs, violation = pop.get("X", "F", "G")
+        ahead = (costs[:, None] - costs) * self.scale  # how far each other recipe is ahead
+        depth = np.where(violation.T == 0, ahead.min(axis=2), 0).max(axis=1).clip(0)
+        handicap = depth + K["cvw"] * violation[:, 0] + 0.02 * (violation[:, 0] > 0)
+        amounts, plans = (
+            genes[:, self.region.amounts],
+            self.region.menu.plans_of(genes[:, self.region.route]),
+        )
+        kept = []
+        for _ in range(n_survive):
+            kept.append(row := handicap.argmin())
+            apart = (ahead[row] ** 2).sum(axis=1) / K["zr"] ** 2 + abs(amounts - amounts[row]).sum(
+                axis=1
+            ) / K["xr"]
+            handicap += (
+                K["share"]
+                * np.exp(-apart)
+                * np.where((plans == plans[row]).all(axis=1), 1, K["other"])
+            )
+            handicap[row] = np.inf
+        return pop[kept]
+
+
+def _earlier(pop: Any, pairs: np.ndarray, **kwargs: Any) -> np.ndarray:
+    """Survivors stand in order of merit, so the earlier one wins a tournament."""
+    return pairs.min(axis=1) if K["tour"] else pairs[:, 0]
+
+
 class Evolution:
     """A population that is told scored recipes, and asked for their offspring."""
 
     def __init__(self, problem: Problem, size: int, offspring: int, seed: int) -> None:
-        self._problem = problem
-        self._algorithm = NSGA2(
+        self._problem, self._survival = problem, _Niches(problem.region)
+        self._algorithm = GeneticAlgorithm(
             pop_size=size,
-            n_offsprings=offspring,
-            crossover=SBX(prob=0.6),
+            selection=TournamentSelection(_earlier),
+            crossover=SBX(prob=K["cross"]),
             mutation=_Jumps(problem.region),
+            survival=self._survival,
             eliminate_duplicates=False,
+            advance_after_initial_infill=True,
         )
         shape = PymooProblem(
             problem.region.size, len(problem.objectives), n_ieq_constr=1, xl=0.0, xu=1.0
         )
         self._algorithm.setup(shape, seed=seed, termination=NoTermination())
-        self._algorithm._initialize()
 
-    def tell(self, found: Found) -> None:
+    def tell(self, found: Found, scale: np.ndarray) -> None:
         """Let these recipes compete for a place."""
+        self._survival.scale = scale
         violation = self._problem.violation(found.scores)[:, None]
         values = self._problem.values(found.scores).astype(float)
         self._algorithm.tell(Population.new(X=found.genes, F=-values, G=violation, CV=violation))
 
-    def ask(self) -> np.ndarray:
+    def ask(self, count: int) -> np.ndarray:
         """The genes of the next offspring."""
+        self._algorithm.n_offsprings = count
         return self._algorithm.ask().get("X")

@@ -37,14 +37,16 @@ class Grid:
         """The grid of `space`. Refuses a space that holds no composition, naming the clash."""
         step = space.step_at_pct or DEFAULT_STEP_AT_PCT
         bounds = {symbol: _bounds(space, symbol, step) for symbol in space.palette}
-        symbols = tuple(symbol for symbol, (low, high) in bounds.items() if low <= high)
-        for symbol in bounds:
-            if symbol not in symbols:
+        symbols = tuple(bounds)
+        if not symbols:
+            raise InputError("--elements and --exclude leave no element to choose from")
+        for symbol, (least, most) in bounds.items():
+            if least > most:
                 raise InputError(
                     f"no amount of {symbol} within its range is a multiple of --step {step:g}: "
                     f"widen it with --range {symbol}=LOW:HIGH, or use a smaller step"
                 )
-        low, high = np.array([bounds[symbol] for symbol in symbols], int).reshape(-1, 2).T
+        low, high = np.array(list(bounds.values())).T
         required = np.array([symbol in space.required for symbol in symbols], bool)
         most = space.max_elements or max(DEFAULT_COUNTS[1], space.min_elements or 0, sum(required))
         fewest = space.min_elements or max(1, min(DEFAULT_COUNTS[0], most, len(symbols)))

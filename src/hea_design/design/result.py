@@ -8,6 +8,8 @@ from hea_design.models.predictions import Predictions
 from hea_design.models.surrogate import Surrogate
 from hea_design.tables.tabular import Record, Tabular
 
+_NO_ONE_LIMIT = "Each limit can be met alone, but dropping any one is not enough: loosen several."
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SearchResult(Tabular):
@@ -39,8 +41,10 @@ class SearchResult(Tabular):
     @property
     def notes(self) -> tuple[str, ...]:
         """What was assumed and, if the goal is unmet, what blocks it."""
-        verdict = () if self.met else ("Nothing that was found meets the goal.",)
-        return (*self.assumptions, *verdict, *(blocker["text"] for blocker in self.blockers))
+        if self.met:
+            return self.assumptions
+        causes = [blocker["text"] for blocker in self.blockers] or [_NO_ONE_LIMIT]
+        return (*self.assumptions, "Nothing that was found meets the goal.", *causes)
 
     def records(self) -> list[Record]:
         return self.alloys.records()

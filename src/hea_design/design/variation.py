@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from hea_design.design.climbing import K
 from hea_design.design.region import Region
 
 
@@ -35,12 +36,12 @@ def jumped(region: Region, genes: np.ndarray, random: np.random.Generator) -> np
     draw = random.random(amounts.shape)
     leaving = (draw * (amounts > 0.005)).argmax(axis=1)
     entering = (draw * (amounts <= 0.005)).argmax(axis=1)
-    share = random.choice([0, 0, 0, 0.3, 1], len(genes))
+    share = random.choice([0.1, 0.3, 1], len(genes)) * (random.random(len(genes)) < K["jump"])
     moved = share * amounts[rows, leaving]
     amounts[rows, leaving] -= moved
     amounts[rows, entering] += moved
 
     fresh = random_genes(region, len(genes), random)
     rate = np.zeros(region.size)
-    rate[region.choices], rate[region.settings] = 0.15, 0.05
+    rate[region.choices], rate[region.settings] = K["cj"], K["cj"] / 2
     return np.where(random.random(genes.shape) < rate, fresh, genes)
