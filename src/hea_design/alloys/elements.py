@@ -87,6 +87,8 @@ def pair_enthalpy_kj_mol(first: str, second: str) -> float:
     """Miedema mixing enthalpy of the equiatomic liquid."""
     from hea_bench.descriptors.data.pair_enthalpies import pair_enthalpy
 
+    if {first, second} == {"Th", "U"}:  # the one pair that the table lacks
+        return 0.0
     return float(pair_enthalpy(first, second))
 
 
