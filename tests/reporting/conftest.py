@@ -31,6 +31,7 @@ def result_of(model, tmp_path_factory):
         "suggest": lambda: campaign().suggest(
             2, [hd.Alloy(f, ROUTE) for f in ("CoFeNi", "CoCrFeNi", "CoFeMnNi")]
         ),
+        "evaluate": lambda: hd.evaluate(corrected_table(), model),
         "reproduce": lambda: hd.reproduce(seeds=2, steps=5),
     }
     made = {}

@@ -75,7 +75,7 @@ def test_users_text_stays_text(opened, cli, tmp_path):
     assert page.locator("main img, main a[href*=example], main a[*|href*=example]").count() == 0
 
 
-@pytest.mark.parametrize("kind", ["tune", "campaign"])
+@pytest.mark.parametrize("kind", ["tune", "campaign", "evaluate"])
 def test_other_pages_draw_every_chart(opened, result_of, tmp_path, kind):
     reporting.write_page(result_of(kind), tmp_path / "page.html")
     page = opened(tmp_path / "page.html")

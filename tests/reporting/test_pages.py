@@ -25,6 +25,7 @@ HEADINGS = {
     "explain paper": ["Sensitivity to its elements"],
     "campaign": ["The front, round by round", "Predicted against measured", "Sheets for round 2"],
     "suggest": ["Each recipe", "Sheets for round 3"],
+    "evaluate": ["Predicted against measured", "Coverage", "Phases", "The worst rows"],
     "reproduce": ["Which claims hold", "Figure 1: network size", "Figures 4 and 5: the lasso"],
 }
 
@@ -54,7 +55,7 @@ def test_each_result_has_a_page_a_chart_and_a_table(result_of, tmp_path, kind):
     for chart in page.charts:
         layout = go.Figure(chart).layout  # plotly refuses a setting that it does not know
         for title in filter(None, (layout.xaxis.title.text, layout.yaxis.title.text)):
-            assert re.search(r"\(.+\)$|^Nodes|^Size", title), "an axis has no unit"
+            assert re.search(r"\(.+\)$|^Nodes|^Size|phase$", title), "an axis has no unit"
     assert result.plot().data
     assert len(result.to_frame()) == len(result.records())
     assert "<table" in result._repr_html_()

@@ -101,5 +101,5 @@ def _survey(rows: Iterable[Measurement]) -> tuple[list[Measurement], int, set[st
 
 
 def _check(model: "Surrogate", row: Measurement) -> None:
-    if model.architecture.refusal or not set(row.alloy.composition) <= set(model.elements):
-        model.encode([row.alloy], row.condition)
+    if reason := model.refusal(row.alloy, row.condition):
+        raise InputError(reason)

@@ -1,7 +1,7 @@
 """A table's rows with their predictions, made a chunk at a time so that memory stays level."""
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -10,7 +10,6 @@ import numpy as np
 from hea_design.cli.alloy_table import alloy_table
 from hea_design.design.goal import Goal
 from hea_design.design.scoring import GOAL_LIMITS, MARGINS, SOLIDUS_GAP_C, Target, score
-from hea_design.models.predictions import Predictions
 from hea_design.models.surrogate import Surrogate
 from hea_design.tables import phrases
 from hea_design.tables.carrying import carried
@@ -73,7 +72,7 @@ class PredictedRows(Tabular):
         """The first rows, for a terminal."""
         most = _PRINTED_ROWS_IF_SAVED if is_saved else _PRINTED_ROWS
         records = list(islice(self.iter_records(), most))
-        own = list(records[0])[: list(records[0]).index("formula")]
+        own = [name for name in phrases.own_fields(records[0]) if name != "id"]
         lines = [alloy_table(records, lambda record: _remarks(record, own, self.count == 1))]
         if self.goal:
             lines.append(f"Goal: {self.goal}.")
@@ -83,7 +82,9 @@ class PredictedRows(Tabular):
         return "\n".join(lines)
 
     def _columns(self, chunk: Dataset) -> dict:
-        predictions = Predictions.of(self.model, chunk, self.limits.condition)
+        predictions = replace(
+            self.model.predict(chunk), rows=None
+        )  # carried below, alike in all chunks
         target = Target.of(self.limits, self.model)
         scores = score(self.model.weights, predictions.inputs, predictions.outputs, target)
         holds = dict(zip(MARGINS, np.asarray(scores.margins).T >= 0, strict=True))

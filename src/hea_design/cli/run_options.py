@@ -8,6 +8,7 @@ import typer
 
 from hea_design.cli.output import note
 from hea_design.errors import InputError
+from hea_design.models.folder import model_folder
 from hea_design.tables.dataset import Dataset
 
 if TYPE_CHECKING:
@@ -90,6 +91,7 @@ def read_input(
 
 def load_model(model: str, evidence: Iterable[Path] | None = None) -> "Surrogate":
     """The model of `--model` and `--evidence`. This loads JAX, so check other input first."""
+    model_folder(model)
     measured = sum((read_input(path) for path in evidence or ()), Dataset())
 
     from hea_design.models.surrogate import Surrogate

@@ -27,8 +27,6 @@ def page(result: Any) -> str:
     labelled, first = every[:MAX_ROWS], every[:MAX_CARDS]
     goal, status = getattr(result, "goal", None), getattr(result, "status", None)
     others = [axes for axes in front.objective_axes(goal) if axes != front.STRENGTH_DUCTILITY]
-    names = list(first[0][1]) if first else ["formula"]
-    own = [name for name in names[: names.index("formula")] if name != "id"]
     sheets = getattr(result, "sheets", None)
     title = f"Round {result.round}" if sheets else "Recipes" if status else "Predictions"
     blocks = [
@@ -47,7 +45,7 @@ def page(result: Any) -> str:
             "At a glance",
             "Click a heading to sort."
             + " Goal is the chance that one melt meets all of it." * bool(goal),
-            recipes.recipe_table(labelled, own),
+            recipes.recipe_table(labelled),
         ),
         section("Compositions", _cut(every), first and charts(recipes.composition_bars(first))),
         section("Each recipe", _cut(every), joined(recipes.recipe_card(*each) for each in first)),

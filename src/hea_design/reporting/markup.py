@@ -61,7 +61,9 @@ def joined(blocks: Iterable[Any]) -> Markup:
     return Markup("").join(block for block in blocks if block)
 
 
-def section(heading: str, caption: str, *blocks: Any, kind: str | None = None) -> Markup | None:
+def section(
+    heading: str, caption: str | None, *blocks: Any, kind: str | None = None
+) -> Markup | None:
     """A heading, a line on how to read what follows, and the blocks; None if there are none."""
     if not any(blocks):
         return None
@@ -113,4 +115,4 @@ def _cell(value: Any) -> Markup:
         value = Sorted(f"{value:.10g}", value)
     if isinstance(value, Sorted):
         return tag("td", value.content, kind="number", data_key=value.key)
-    return tag("td", ", ".join(map(str, value)) if isinstance(value, list) else value)
+    return tag("td", value)

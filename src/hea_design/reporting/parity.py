@@ -13,7 +13,7 @@ _MOST_INTERVALS = 300
 _LOOKS = {
     "Inside its 90 % interval": (style.BLUE, "circle"),
     "Outside it": (style.VERMILION, "x"),
-    "Stopped test: at least this": (style.GREY, "triangle-right"),
+    "Stopped test: at least this": (style.INK, "triangle-right"),
 }
 
 

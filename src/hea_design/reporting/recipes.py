@@ -1,7 +1,7 @@
 """Predicted alloys on a page: composition bars, a table, and a card for each."""
 
-from collections.abc import Sequence
-from operator import itemgetter
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from markupsafe import Markup
@@ -46,10 +46,10 @@ def composition_bars(labelled: Labelled) -> Chart:
     return style.stacked_chart(bars, names, style.axis("Composition (at%)", range=[0, 100]))
 
 
-def recipe_table(labelled: Labelled, own: Sequence[str] = ()) -> Markup | None:
-    """One row an alloy. `own` names the user's fields: the first leads, and the others follow."""
+def recipe_table(labelled: Labelled) -> Markup | None:
+    """One row an alloy. The first of the user's own columns leads, and the others follow."""
     rows = [record | {"#": label} for label, record in labelled]
-    users = [(f"{name} ", itemgetter(name)) for name in own]  # the space keeps them apart from ours
+    users = [column for column in own_columns(rows) if column[0] != "id "]
     return table(
         {
             "#": lambda row: tag("span", row["#"], kind="whole"),
@@ -58,6 +58,11 @@ def recipe_table(labelled: Labelled, own: Sequence[str] = ()) -> Markup | None:
             "Test": phrases.unusual_test,
             "Yield (MPa)": lambda row: _over_measured(row, "yield_mpa"),
             "Elongation (%)": lambda row: _over_measured(row, "elongation_pct"),
+            **{
+                style.TITLES[name]: partial(_over_measured, name=name)
+                for name in ("uts_mpa", "hardness_hv")
+                if any(row.get(f"measured_{name}") for row in rows)
+            },
             "Phase": lambda row: _over_measured(row, "phase"),
             "Goal": lambda row: chance_cell(row.get("goal_probability")),
             "Density (g/cm³)": lambda row: Sorted(
@@ -69,6 +74,17 @@ def recipe_table(labelled: Labelled, own: Sequence[str] = ()) -> Markup | None:
         },
         rows,
     )
+
+
+def own_columns(records: Sequence[Record]) -> list[tuple[str, Callable[[Record], Any]]]:
+    """The user's own columns, for `table`. Long text is cut to one line, and shown on hover."""
+
+    def cell(name: str, record: Record) -> Any:
+        value = record[name]
+        return tag("div", value, kind="clipped", title=value) if isinstance(value, str) else value
+
+    names = phrases.own_fields(records[0]) if records else []
+    return [(f"{name} ", partial(cell, name)) for name in names]  # the space keeps ours apart
 
 
 def _over_measured(record: Record, name: str) -> Sorted:

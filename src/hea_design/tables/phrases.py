@@ -65,6 +65,11 @@ def measured_values(record: Record, prefix: str = "") -> str:
     return ", ".join(filter(None, [*parts, record.get(prefix + "phase")]))
 
 
+def own_fields(record: Record) -> list[str]:
+    """The user's own columns, which stand before the formula."""
+    return list(record)[: list(record).index("formula")]
+
+
 def unusual_test(record: Record) -> str:
     """The test of a record, unless it is tension at room temperature."""
     test, temp_c = record.get("test", "tension"), record.get("test_temp_c", 25)
