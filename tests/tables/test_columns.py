@@ -42,6 +42,7 @@ def read(tmp_path):
         ("Test temp (K)", "77", "test_temp_c", -196.15),
         ("Test temperature", "−196", "test_temp_c", -196),
         ("T_test", "RT", "test_temp_c", 25),
+        ("Test", "Compr.", "test", "compression"),
         ("Test type", "Compressive", "test", "compression"),
         ("Compressive yield strength (MPa)", "1500", "test", "compression"),
         ("Compressive strength", "1500", "test", "compression"),
@@ -104,6 +105,7 @@ def test_any_header_has_a_unit_that_fits_or_no_meaning(header):
     [
         (["Al,Co,Cr,Ni", ",50,25,25"], "Co50Cr25Ni25"),
         (["Al,Co,Cr,Ni", "0,0.5,0.25,0.25"], "Co50Cr25Ni25"),
+        (["Co (wt%),Ni (wt%)", "%,%", "50,50"], "Co50Ni50 wt%"),
         (["CO,CR,NI", "2,1,1"], "Co50Cr25Ni25"),
         (["x_Co,Cr (at.%),at% Ni", "50,25,25"], "Co50Cr25Ni25"),
         (["Cobalt,Chromium,Nickel", "50,25,25"], "Co50Cr25Ni25"),

@@ -56,7 +56,8 @@ def _joined(upper: list[str], lower: list[str]) -> list[str]:
     """Headers from two rows. A heading spans the empty cells to its right."""
     headers, heading = [], ""
     for top, bottom in zip_longest(upper, lower, fillvalue=""):
-        if top and _is_unit(bottom) and unit_named(bottom.strip("()[]")) in (None, unit_in(top)):
+        unit = unit_named(bottom.strip("()[]")) or ""
+        if top and _is_unit(bottom) and (unit_in(top) or "").endswith(unit):
             bottom = ""  # it adds nothing
         heading = top or (heading if bottom else "")
         both = heading if heading == bottom else f"{heading} {bottom}".strip()

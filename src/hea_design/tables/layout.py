@@ -18,10 +18,6 @@ from hea_design.tables.process_columns import settle_process
 
 COMPUTED = "computed"
 SOURCES = ("source", "doi", "url", "reference")  # the first that a row has is its source
-TEST_NAMES = {
-    **dict.fromkeys(("t", "tension", "tensile", "tensile test"), "tension"),
-    **dict.fromkeys(("c", "compression", "compressive", "compression test"), "compression"),
-}
 # A number other than zero, a date or a time of day; or a yes.
 _SETTING_CELL = re.compile(
     r"^(?!.*\d(:\d\d|[-/.]\d+[-/.]\d)).*[1-9]|^(y|yes|true|x)$", re.IGNORECASE

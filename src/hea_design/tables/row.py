@@ -1,5 +1,7 @@
 """One row of a table, read."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -13,10 +15,15 @@ from hea_design.tables.column import Column
 from hea_design.tables.dataset import PROPERTIES, RANGES, Measurement
 from hea_design.tables.element_columns import composition_of, element_groups
 from hea_design.tables.grid import Cell
-from hea_design.tables.layout import SOURCES, TEST_NAMES
+from hea_design.tables.layout import SOURCES
 from hea_design.tables.process_columns import ROOM_TEMPERATURE, route_of
 
 UNKNOWN_ROUTE = Route(origin=Origin.UNKNOWN)
+_TEST_NAME = re.compile(
+    r"(?:uniaxial )?(?:(?P<tension>t|tens(?:ion|ile)?)|(?P<compression>c|comp(?:r|ression|ressive)?))"
+    r"(?: test)?\.?",
+    re.IGNORECASE,
+)
 _TEST_FIELDS = ("test", "test_temp_c")
 _RECORD_NAMES = {"formula", "route", "phase", "lower_bounds", "source", "collection"}
 _RECORD_NAMES |= {*RANGES, *_TEST_FIELDS}
@@ -164,9 +171,10 @@ def _take(column: Column, cell: Cell, values: dict[str, Any], bounds: set[str]) 
     elif field == "phase":
         values[field] = Phase.parse(text)
     elif field == "test":
-        if text.lower() not in TEST_NAMES:
+        named = _TEST_NAME.fullmatch(unicodedata.normalize("NFKC", text))
+        if named is None:
             raise column.error(cell, "use tension or compression")
-        values[field] = TEST_NAMES[text.lower()]
+        values[field] = named.lastgroup
     elif field == "test_temp_c" and ROOM_TEMPERATURE.fullmatch(text):
         values[field] = Condition().test_temp_c
     elif number := column.number(cell):
