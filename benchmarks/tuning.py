@@ -46,7 +46,7 @@ COLD = ["tune", "CoCrFeMnNi", "--route", "roll 80% > anneal 800C 1h", "--min-elo
 
 def begun(model, goal, scope):
     trials = Trials(model, goal, goal.objectives, scope.neighbourhood(), Guards())
-    trials.begin(from_start=True, trust_start=True)
+    trials.begin(from_start=True)
     return trials
 
 

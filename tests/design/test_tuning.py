@@ -59,7 +59,7 @@ def test_the_best_of_a_small_space_is_found(model):
     gains = (values - values[every.index(alloy)]).min(axis=1)
     found = hd.tune(alloy, goal, model=model, max_change_at_pct=2, lock_route=True, n=10)
     best = max(gains[every.index(tuned)] for tuned in found.alloys)
-    assert best >= gains[checked.passes].max() - 0.002 * values[0, 1]
+    assert best >= 0.97 * gains[checked.passes].max() > 0
 
 
 def test_a_start_that_breaks_a_limit_is_brought_within_it(model, start):

@@ -12,6 +12,7 @@ from hea_design.cli.alloy_table import WIDTH, aligned
 from hea_design.cli.output import Output, note, progress
 from hea_design.cli.run_options import FormatOption, OutputOption, SeedOption
 from hea_design.errors import InputError
+from hea_design.models.folder import check_destination
 from hea_design.tables.tabular import Record
 
 if TYPE_CHECKING:
@@ -55,10 +56,11 @@ def reproduce(
 
 
 def _save_model(folder: Path, seed: int, steps: int) -> None:
-    from hea_design.models.paper_fitting import fit_paper_model
-    from hea_design.models.storage import check_destination
 
     check_destination(folder)
+
+    from hea_design.models.paper_fitting import fit_paper_model
+
     with progress("Training") as report:
         model = fit_paper_model(seed, steps, report)
     model.save(folder)

@@ -38,7 +38,7 @@ def tune(
     seed: int = 0,
     guards: Guards | None = None,
 ) -> TuneResult:
-    """Find the smallest change that has nine tenths of the best gain near `alloy`.
+    """Find the smallest change to `alloy` that has most of the gain within reach.
 
     The gain is in the goal's objectives, or else in yield, and every limit holds. Each element
     moves by `max_change_at_pct` (5) at most; those in `lock` stay, and those in `add` may enter.
@@ -54,19 +54,16 @@ def tune(
     model = model if isinstance(model, Surrogate) else Surrogate.load(model)
     model.encode([alloy], goal.condition)
     for symbol in scope.neighbourhood().amounts.symbols:
-        if symbol not in model.elements:
-            raise InputError(
-                f"this model has no {symbol}: choose from {', '.join(model.elements)}, or add it "
-                "with `hea-design train`"
-            )
+        if reason := model.refusal(Alloy({symbol: 1}), goal.condition):
+            raise InputError(reason)
     objectives = goal.objectives if goal.has_objectives else QUANTITIES[:1]
 
     for widening in (1, _WIDENING) if scope.has_defaults else (1,):
         trials = Trials(model, goal, objectives, scope.neighbourhood(widening), guards)
-        trials.begin(from_start=not space.refusal(alloy), trust_start=widening == 1)
+        trials.begin(from_start=not space.refusal(alloy))
         picks = explore(trials, np.random.default_rng(seed), raise_objectives=widening == 1)
-        if trials.violation[picks.result] == 0:
-            break
+        if trials.violation[picks.result] == 0 or trials.guards != guards:
+            break  # outside the data, a wider search would only find the model's errors
 
     near, path = trials.near, path_to(trials, picks)
     offered = [i for i in (picks.nearest, *picks.by_size) if trials.size[i]]
@@ -78,7 +75,7 @@ def tune(
     checked = held_against(predictions, goal, space, trials.guards)
     shown = checked.predictions.with_columns(
         change=[change_in_words(alloy, other) for other in alloys],
-        change_size=np.append(0, trials.size[indices]).round(1),
+        change_size=np.append(0, trials.size[indices]).round(1).tolist(),
         **gains(checked, objectives),
     )
     others = [row for row in range(2, len(offered) + 1) if checked.passes[row]]
@@ -89,13 +86,14 @@ def tune(
         met=bool(checked.passes[1]),
         goal=goal,
         objectives=tuple(quantity.name for quantity in objectives),
-        verdict=_verdict(*checked.misses[:2], alloys[1] != alloy, picks.result == picks.nearest),
+        verdict=_verdict(checked.misses, alloys[1] != alloy, picks.result == picks.nearest),
         assumptions=(f"Goal: {goal}; {aims}.", *scope.in_words(widening)),
         seed=seed,
     )
 
 
-def _verdict(start_misses: list[str], misses: list[str], changed: bool, is_nearest: bool) -> str:
+def _verdict(all_misses: list[list[str]], changed: bool, is_nearest: bool) -> str:
+    start_misses, misses = all_misses[:2]
     if misses:
         return (
             f"Nothing within reach meets the limits. In the nearest miss, {' and '.join(misses)}. "
@@ -109,4 +107,4 @@ def _verdict(start_misses: list[str], misses: list[str], changed: bool, is_neare
     broken = f"The start breaks a limit: {' and '.join(start_misses)}. " * bool(start_misses)
     if is_nearest:
         return f"{broken}This is the nearest alloy that is within the limits."
-    return f"{broken}This is the smallest change that has nine tenths of the best gain found."
+    return f"{broken}This is the smallest change that has most of the best gain found."

@@ -8,7 +8,7 @@ from hea_design.design.tuning_program import BATCH
 from hea_design.design.tuning_trials import Trials
 
 USEFUL_GAIN = 0.01  # anything less is not worth a melt
-ENOUGH = 0.9  # of the best gain that was found
+WORTHWHILE = 1 / 3  # more change has to earn this much of the best change's gain for its size
 SIZES = (1, 2, 4, 8, 16, np.inf)
 _RADII, _STEPS, _POLISHINGS = 16, 24, 12
 
@@ -16,7 +16,7 @@ _RADII, _STEPS, _POLISHINGS = 16, 24, 12
 class Picks(NamedTuple):
     """Indices into the trials."""
 
-    result: int  # the smallest change that has `ENOUGH` of the best gain, or else the nearest miss
+    result: int  # the change past which more is not `WORTHWHILE`, or else the nearest miss
     nearest: int  # the smallest change that breaks no limit
     by_size: list[int]  # the best up to each of `SIZES`
 
@@ -75,8 +75,10 @@ def _picks(trials: Trials, raise_objectives: bool) -> Picks:
     if not raise_objectives or extra.max() < USEFUL_GAIN:
         return Picks(nearest, nearest, [])
     best = [np.where(size <= size[nearest] + most, extra, -np.inf).max() for most in SIZES]
-    by_size = [smallest(extra >= value - 1e-3) for value in best if value >= USEFUL_GAIN]
-    return Picks(smallest(extra >= max(ENOUGH * extra.max(), USEFUL_GAIN)), nearest, by_size)
+    by_size = [smallest(extra >= 0.98 * value) for value in best if value >= USEFUL_GAIN]
+    price = WORTHWHILE * extra.max() / max(size[by_size[-1]] - size[nearest], 0.1)
+    profit = np.where(extra >= USEFUL_GAIN, extra - price * size, -np.inf)
+    return Picks(int(profit.argmax()), nearest, by_size)
 
 
 def path_to(trials: Trials, picks: Picks, most: int = 16) -> list[int]:

@@ -11,7 +11,7 @@ from hea_design.models.posterior_process import Spread, kernel_of, locations
 from hea_design.models.predictions import Predictions
 
 
-def gains(checked: Checked, objectives: tuple[Quantity, ...]) -> dict[str, np.ndarray]:
+def gains(checked: Checked, objectives: tuple[Quantity, ...]) -> dict[str, list[float]]:
     """`gain_pct` and `gain_probability` of each alloy over the first.
 
     The gain is the mean over the objectives, at their medians. Like alloys share most of the
@@ -28,8 +28,8 @@ def gains(checked: Checked, objectives: tuple[Quantity, ...]) -> dict[str, np.nd
     )
     changed = [alloy != predictions.alloys[0] for alloy in predictions.alloys]
     return {
-        "gain_pct": (100 * rises.mean(axis=1)).round(1) + 0.0,
-        "gain_probability": (np.maximum(1 - doubt, 0) * changed).round(4),
+        "gain_pct": ((100 * rises.mean(axis=1)).round(1) + 0.0).tolist(),
+        "gain_probability": (np.maximum(1 - doubt, 0) * changed).round(4).tolist(),
     }
 
 

@@ -54,16 +54,15 @@ class Trials:
         self.gain, self.violation, self.size = np.zeros((3, 0))
         self._tried: set[bytes] = set()
 
-    def begin(self, from_start: bool, trust_start: bool) -> None:
+    def begin(self, from_start: bool) -> None:
         """Measure the start, and try it, if `from_start`, and the anchor.
 
-        With `trust_start`, no more support is asked for than the start has: the user makes that
-        alloy, whatever the data hold.
+        No more support is asked for than the start has: the user makes it, whatever the data hold.
         """
         near = self.near
         _, outputs, scores = self.evaluate(near.origin[None])
         self.aim = self.aim._replace(reference=objective_values(scores, outputs)[0])
-        if trust_start and self.guards.min_support is not None:
+        if self.guards.min_support is not None:
             least = min(self.guards.min_support, float(outputs.support[0]) - 1e-3)
             self.guards = replace(self.guards, min_support=least)
             self.target = self.target._replace(min_support=np.asarray(least, np.float32))
