@@ -3,7 +3,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import settings
 
-from hea_design.cli.app import main
+from hea_design.cli.app import run as run_command
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
@@ -21,7 +21,7 @@ def cli(capsys):
 
     def run(*arguments):
         with pytest.raises(SystemExit) as stop:
-            main([str(argument) for argument in arguments])
+            run_command([str(argument) for argument in arguments])
         return Run(stop.value.code or 0, *capsys.readouterr())
 
     return run

@@ -70,10 +70,10 @@ def test_bad_options_exit_2_with_the_cause(cli, arguments, cause):
 def test_help_and_clashes_never_load_jax():
     script = """
 import sys
-from hea_design.cli.app import main
+from hea_design.cli.app import run
 for arguments in (["--help"], ["--max-elements", "2"], ["--route", "melt"], ["-o", "x.txt"]):
     try:
-        main(["search", *arguments])
+        run(["search", *arguments])
     except SystemExit as stop:
         assert stop.code == (0 if arguments == ["--help"] else 2)
 assert not {"jax", "pandas"} & set(sys.modules)

@@ -94,7 +94,7 @@ def test_a_full_disk_at_any_write_changes_nothing(campaign, command, files_of):
 
 
 def amend(campaign, id, prelude=""):
-    code = f"import os, sys\nfrom hea_design.cli.app import main\n{prelude}\nmain(sys.argv[1:])"
+    code = f"import os, sys\nfrom hea_design.cli.app import main\n{prelude}\nmain()"
     arguments = ["campaign", "amend", campaign.folder, id, "--set", "hardness_hv=200"]
     return subprocess.Popen(
         [sys.executable, "-B", "-c", code, *arguments], stderr=subprocess.PIPE, text=True

@@ -75,10 +75,10 @@ def test_init_and_input_errors_do_not_load_jax(tmp_path):
     (tmp_path / "bad.csv").write_text("id,yield_mpa\nR9-01,500\n")
     code = """if True:
         import contextlib, sys
-        from hea_design.cli.app import main
+        from hea_design.cli.app import run
         for line in ("init c", "record c bad.csv", "suggest c --candidates bad.csv"):
             with contextlib.suppress(SystemExit):
-                main(["campaign", *line.split()])
+                run(["campaign", *line.split()])
         sys.exit("jax" in sys.modules)"""
     run = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0 and run.stderr.count("Error:") == 2

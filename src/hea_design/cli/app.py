@@ -1,5 +1,6 @@
 """The entry point: it gathers the commands and turns errors into exit statuses."""
 
+import os
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -7,6 +8,7 @@ from typing import Annotated
 import typer
 
 from hea_design import __version__
+from hea_design.cli.compile_cache import use_private_cache
 from hea_design.errors import InputError
 
 BAD_INPUT = 2
@@ -43,9 +45,15 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     return app
 
 
-def main(arguments: list[str] | None = None) -> None:
+def main() -> None:
+    """The `hea-design` command."""
+    use_private_cache()
+    os.environ.setdefault("JAX_PLATFORMS", "cpu")  # a GPU is slower for jobs this small
+    run(sys.argv[1:])
+
+
+def run(arguments: list[str]) -> None:
     """Run one command, and exit with its status."""
-    arguments = sys.argv[1:] if arguments is None else arguments
     asked = tuple(name for name in COMMANDS if arguments[:1] == [name])
     try:
         build_app(asked or COMMANDS)(arguments, prog_name="hea-design")

@@ -8,8 +8,8 @@ from scipy.special import softmax
 from hea_design.models.compiling import compiled
 from hea_design.models.element_table import ElementTable
 from hea_design.models.encoding import Inputs
-from hea_design.models.ensemble import doubts, run_members
-from hea_design.models.network import USUAL_SCATTER
+from hea_design.models.ensemble import Doubts, run_members
+from hea_design.models.network import SITUATION, USUAL_SCATTER
 from hea_design.models.outputs import YIELD, Z_90
 from hea_design.models.scores import summary_of
 from hea_design.models.support import remoteness
@@ -17,8 +17,12 @@ from hea_design.models.surrogate import Weights
 from hea_design.models.targets import Targets
 from hea_design.tables.tabular import Record
 
-# Where there are few errors to go by, each term keeps about this coefficient.
-_PRIOR_VARIANCE = np.array([[1, 1, 0.1 * sd**2, 0.3 * sd**2, 0.3 * sd**2] for sd in USUAL_SCATTER])
+# Where there are few errors to go by, the coefficients stay near these.
+_PRIOR = {
+    "scatter": np.array([[0.7, *[0] * SITUATION, np.log(sd)] for sd in USUAL_SCATTER]),
+    "ignorance": np.array([[4, 0.4 * sd**2, 0.5 * sd**2] for sd in USUAL_SCATTER]),
+}
+_PRIOR_SD = 0.15
 _PRIOR_LOADINGS = np.array([0.85, -0.4, 0.7, 0.7])
 
 
@@ -29,57 +33,68 @@ def calibrated(
 
     `by_fold` pairs each smaller ensemble with the rows that it never saw.
     """
-    variance, sharpness, loadings, errors = _PRIOR_VARIANCE, 1.0, _PRIOR_LOADINGS, {}
+    calibration, loadings, scores = _PRIOR | {"sharpness": 1.0}, _PRIOR_LOADINGS, {}
     if by_fold:
-        views = []
-        for fold, rows in by_fold:
-            support = {
-                view: mixture | {"edge": weights["support"][view]["edge"]}
-                for view, mixture in fold["support"].items()
-            }
-            said = compiled(_held_out_view, quick=True)(fold | {"support": support}, inputs)
-            views.append([np.asarray(part)[rows] for part in said])
-        mean, terms, logits = jax.tree.map(lambda *parts: np.concatenate(parts), *views)
+        views = [_held_out(fold, weights, inputs, rows) for fold, rows in by_fold]
+        mean, doubts, logits = jax.tree.map(lambda *parts: np.concatenate(parts), *views)
         seen = targets.take(np.concatenate([np.flatnonzero(rows) for _, rows in by_fold]))
-        variance = fit_variance(terms, mean, seen)
-        sharpness = fit_sharpness(logits.swapaxes(0, 1), seen.phase)
-        sd = np.sqrt((terms * variance).sum(axis=-1))
+        calibration = fit_variances(doubts, mean, seen)
+        calibration["sharpness"] = fit_sharpness(logits.swapaxes(0, 1), seen.phase)
+        sd = sum(doubts.variances(calibration)) ** 0.5
         loadings = fit_loadings((seen.latent - mean) / sd, seen)
-        errors = summary_of(mean, sd, seen)
-    fitted = {
-        "calibration": {"variance": variance, "sharpness": sharpness},
-        "error_loadings": loadings,
+        scores = summary_of(mean, sd, seen)
+    fitted = {"calibration": calibration, "error_loadings": loadings}
+    return weights | jax.tree.map(lambda value: np.asarray(value, np.float32), fitted), scores
+
+
+def _held_out(fold: Weights, final: Weights, inputs: Inputs, rows: np.ndarray) -> tuple:
+    """A fold's view of its rows, with remoteness in the units of the final model."""
+    support = {
+        view: mixture | {"edge": final["support"][view]["edge"]}
+        for view, mixture in fold["support"].items()
     }
-    return weights | jax.tree.map(lambda value: np.asarray(value, np.float32), fitted), errors
+    said = compiled(_view, quick=True)(fold | {"support": support}, inputs)
+    return jax.tree.map(lambda part: np.asarray(part)[rows], said)
 
 
-def _held_out_view(weights: Weights, inputs: Inputs) -> tuple:
+def _view(weights: Weights, inputs: Inputs) -> tuple:
     members = run_members(weights, inputs)
     distances = remoteness(weights["support"], ElementTable(**weights["table"]), inputs)
-    terms = doubts(members, distances)
-    return members.mean.mean(axis=0), terms, members.phase_logits.swapaxes(0, 1)
+    doubts = Doubts.of(members, distances, inputs)
+    return members.mean.mean(axis=0), doubts, members.phase_logits.swapaxes(0, 1)
 
 
-def fit_variance(doubts: np.ndarray, mean: np.ndarray, targets: Targets) -> np.ndarray:
-    """Coefficients (4, terms) of `doubts`, such that 90 % intervals hold 90 % of the errors."""
-    coefficients = _PRIOR_VARIANCE.copy()
+def fit_variances(doubts: Doubts, mean: np.ndarray, targets: Targets) -> Weights:
+    """Coefficients for `Doubts.variances`, such that 90 % intervals hold 90 % of the errors."""
+    fitted = {name: values.copy() for name, values in _PRIOR.items()}
     for index, rows in enumerate((targets.measured & ~targets.is_bound).T):
         if rows.any():
-            errors = (targets.latent - mean)[rows, index]
-            coefficients[index] = _fit(doubts[rows, index], errors, _PRIOR_VARIANCE[index])
-    return coefficients
+            terms = Doubts(*(part[rows, index].astype(float) for part in doubts))
+            prior = (values[index] for values in _PRIOR.values())
+            for name, values in _fit(terms, (targets.latent - mean)[rows, index], *prior).items():
+                fitted[name][index] = values
+    return fitted
 
 
-def _fit(terms: np.ndarray, errors: np.ndarray, prior: np.ndarray) -> np.ndarray:
-    def cost(log_ratio: np.ndarray) -> float:
-        variance = terms @ (prior * np.exp(log_ratio))
+def _fit(doubts: Doubts, errors: np.ndarray, scatter: np.ndarray, ignorance: np.ndarray) -> Weights:
+    """Student-t likelihood gives the shape; the errors' own 90 % quantile then gives the size."""
+
+    def coefficients(change: np.ndarray, log_size: float) -> Weights:
+        moved = scatter + change[: len(scatter)]
+        moved[-1] += log_size
+        factors = np.exp(2 * change[len(scatter) :] + 2 * log_size)
+        return {"scatter": moved, "ignorance": ignorance * factors}
+
+    def cost(free: np.ndarray) -> float:
+        variance = sum(doubts.variances(coefficients(free[1:], free[0])))
         likelihood = np.log(variance) / 2 + 4 * np.log1p(errors**2 / variance / 5)
-        return float(likelihood.sum() + 4 * np.sum((log_ratio - log_ratio.mean()) ** 2))
+        return float(likelihood.sum() + np.sum((free[1:] / _PRIOR_SD) ** 2) / 2)
 
-    shape = prior * np.exp(minimize(cost, np.zeros(len(prior)), bounds=[(-4, 6)] * len(prior)).x)
-    level = min(0.9 * (1 + 1 / len(errors)), 1)
-    stretch = np.quantile(abs(errors) / np.sqrt(terms @ shape), level) / Z_90
-    return shape * stretch**2
+    count = 1 + len(scatter) + len(ignorance)
+    log_size, *change = minimize(cost, np.zeros(count), bounds=[(-2, 2)] * count).x
+    sd = sum(doubts.variances(coefficients(np.array(change), log_size))) ** 0.5
+    reach = np.quantile(abs(errors) / sd, min(0.9 * (1 + 1 / len(errors)), 1))
+    return coefficients(np.array(change), log_size + np.log(max(reach / Z_90, 0.2)))
 
 
 def fit_loadings(standard_errors: np.ndarray, targets: Targets) -> np.ndarray:

@@ -1,5 +1,7 @@
 """The default model: an ensemble of `Member`s with calibrated uncertainty."""
 
+from typing import NamedTuple
+
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -8,14 +10,18 @@ from hea_design.models.breakdown import Breakdown
 from hea_design.models.element_table import ElementTable
 from hea_design.models.encoding import Array, Inputs
 from hea_design.models.features import features_of
-from hea_design.models.network import SINGLE_PHASE, Member, MemberOutputs
-from hea_design.models.outputs import Outputs
+from hea_design.models.network import SINGLE_PHASE, USUAL_SCATTER, Member, MemberOutputs
+from hea_design.models.outputs import Outputs, library_of
+from hea_design.models.route_summary import unstated_variance
 from hea_design.models.solidus import solidus_c
 from hea_design.models.support import embedding, remoteness, support_margin
 from hea_design.models.surrogate import Architecture, Weights
 
 # How much of the strength that second phases add shows in each property.
 _SECOND_PHASE_EFFECT = np.array([1, -1.5, 0.6, 0.8], np.float32)
+_PER_LOG_YIELD = np.array([1, 3.5, 0.6, 0.7], np.float32)  # how far each moves with the route
+# Of the error that is left amid the data; two labs on one recipe differ by about this much of it.
+_LAB_SHARE = 0.6
 
 
 def run_members(weights: Weights, inputs: Inputs) -> MemberOutputs:
@@ -26,14 +32,36 @@ def run_members(weights: Weights, inputs: Inputs) -> MemberOutputs:
     )
 
 
-def doubts(members: MemberOutputs, distances: Array) -> Array:
-    """The terms (n, 4, 5) that a squared error is calibrated on; the first is lab scatter."""
-    scatter = jnp.exp(2 * members.log_scale.mean(axis=0))
-    count = len(members.mean)
-    disagreement = members.mean.var(axis=0) * count / max(count - 1, 1)
-    remote = 4 * jnp.tanh(distances**2 / 4)
-    terms = [scatter, disagreement, 1, remote[:, :1], remote[:, 1:]]
-    return jnp.stack([jnp.broadcast_to(term, scatter.shape) for term in terms], axis=-1)
+class Doubts(NamedTuple):
+    """What the error on an unseen paper is expected to grow with."""
+
+    scatter: Array  # (n, 4, SITUATION + 2): the members' own log scale, their situation, and 1
+    ignorance: Array  # (n, 4, 3): the members' disagreement; remoteness in composition and route
+    unstated: Array  # (n, 4): variance from settings that the route leaves out
+
+    @classmethod
+    def of(cls, members: MemberOutputs, distances: Array, inputs: Inputs) -> "Doubts":
+        """The terms for each alloy and property."""
+        count = len(members.mean)
+        log_scale = members.log_scale.mean(axis=0) - np.log(USUAL_SCATTER)
+        disagreement = members.mean.var(axis=0) * count / max(count - 1, 1)
+        situation = jnp.pad(members.situation.mean(axis=0), ((0, 0), (0, 1)), constant_values=1)
+
+        def beside(own: Array, shared: Array) -> Array:
+            return jnp.concatenate([own[..., None], jnp.repeat(shared[:, None], 4, axis=1)], -1)
+
+        return cls(
+            scatter=beside(log_scale, situation),
+            ignorance=beside(disagreement, 4 * jnp.tanh(distances**2 / 4)),
+            unstated=unstated_variance(inputs)[:, None] * _PER_LOG_YIELD**2,
+        )
+
+    def variances(self, calibration: Weights) -> tuple[Array, Array]:
+        """The variance (n, 4) between labs, and that of the model."""
+        xp = library_of(self.scatter)
+        scatter = xp.exp(2 * (self.scatter * calibration["scatter"]).sum(axis=-1))
+        ignorance = (self.ignorance * calibration["ignorance"]).sum(axis=-1)
+        return _LAB_SHARE * scatter, (1 - _LAB_SHARE) * scatter + ignorance + self.unstated
 
 
 def forward(weights: Weights, inputs: Inputs) -> Outputs:
@@ -41,15 +69,15 @@ def forward(weights: Weights, inputs: Inputs) -> Outputs:
     table, calibration = ElementTable(**weights["table"]), weights["calibration"]
     members = run_members(weights, inputs)
     distances = remoteness(weights["support"], table, inputs)
-    variances = doubts(members, distances) * calibration["variance"]
+    noise, ignorance = Doubts.of(members, distances, inputs).variances(calibration)
     phases = jax.nn.softmax(members.phase_logits * calibration["sharpness"]).mean(axis=0)
     parts = members.parts_mpa.mean(axis=0)
     gain = -jnp.log(parts[:, :3].sum(axis=1) / parts.sum(axis=1))
     excess = (phases @ SINGLE_PHASE)[:, None] - SINGLE_PHASE  # zero on average over the phases
     return Outputs(
         mean=members.mean.mean(axis=0),
-        model_sd=jnp.sqrt(variances[..., 1:].sum(axis=-1)),
-        noise_sd=jnp.sqrt(variances[..., 0]),
+        model_sd=jnp.sqrt(ignorance),
+        noise_sd=jnp.sqrt(noise),
         phase_probability=phases,
         phase_shift=(gain[:, None] * excess)[..., None] * _SECOND_PHASE_EFFECT,
         support=support_margin(distances),

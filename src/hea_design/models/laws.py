@@ -86,7 +86,7 @@ _PRIORS = Laws(
     nucleus_strain_effect=(0.8, 0.2),
     homogenisation_onset=(4, 3),
     nucleation_by_strain=(4, 1),
-    precipitation_by_strain=(0.4, 0.3),
+    precipitation_by_strain=(0.8, 0.2),
     fine_grain_softening=(0.12, 0.03),
     fcc_log_mpa=(5.2, 0.5),
     fcc_slope=(0.6, 0.15),
@@ -95,7 +95,7 @@ _PRIORS = Laws(
     embrittlement_by_strain=(0.8, 0.19),
     embrittlement_by_work=(0.5, 0.12),
     embrittlement_by_strength=(0.4, 0.1),
-    phase_loss=(2, 0.3),
+    phase_loss=(3, 0.25),
 )
 _VALUES, _UNITS = np.array(_PRIORS, np.float32).T
 

@@ -23,7 +23,7 @@ class State(NamedTuple):
     fineness: Array  # grain size in µm, to the power -1/2
     as_cast: Array  # 1 while the cast structure and its segregation remain
     precipitated: Array  # progress towards all the precipitates that the alloy can form
-    hardened: Array  # the same, counting only those fine enough to strengthen
+    hardened: Array  # their strength: more if they are fine, and if they formed on strain
 
 
 class _Step(NamedTuple):
@@ -44,7 +44,7 @@ def walk(start: State, law: Laws, inputs: Inputs, melting_k: Array) -> State:
     """The state at the start and after each step slot: every field has shape (slots + 1, n)."""
 
     def advance(state: State, step: _Step) -> tuple[State, State]:
-        state = _heated(_deformed(state, step), step, law)
+        state = _heated(_deformed(state, step, law), step, law)
         return state, state
 
     _, after = jax.lax.scan(advance, start, _steps(law, inputs, melting_k))
@@ -84,9 +84,13 @@ def _towards(value: Array, target: Array, share: Array) -> Array:
     return value + share * (target - value)
 
 
-def _deformed(state: State, step: _Step) -> State:
+def _deformed(state: State, step: _Step, law: Laws) -> State:
+    # The strain that, spread over every grain, stores as much work as is stored now.
+    even = (
+        state.strain * state.deformed / (1 + state.strain * (1 - state.deformed) / law.work_strain)
+    )
     return state._replace(
-        strain=_towards(state.strain, state.strain * state.deformed + step.strain, step.deforms),
+        strain=_towards(state.strain, even + step.strain, step.deforms),
         deformed=_towards(state.deformed, 1, step.deforms),
         tempered=state.tempered * (1 - step.deforms),
     )
@@ -103,6 +107,7 @@ def _heated(state: State, step: _Step, law: Laws) -> State:
     log_nucleus_um = law.log_nucleus_um - law.nucleus_strain_effect * log_strain
     cubes = jnp.exp(jnp.stack([-6 * jnp.log(state.fineness), 3 * log_nucleus_um])) + step.growth
     old, new = jnp.unstack(jnp.exp(-jnp.log(cubes) / 6))
+    hardens = step.hardens * (1 + law.precipitation_by_strain * strained)
     return State(
         strain=state.strain,
         deformed=state.deformed * (1 - recrystallised),
@@ -110,5 +115,5 @@ def _heated(state: State, step: _Step, law: Laws) -> State:
         fineness=_towards(old, new, renewed),
         as_cast=state.as_cast * (1 - step.homogenises) * (1 - renewed),
         precipitated=_towards(state.precipitated, step.precipitates, settled),
-        hardened=_towards(state.hardened, step.hardens, settled),
+        hardened=_towards(state.hardened, hardens, settled),
     )

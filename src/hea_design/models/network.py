@@ -8,18 +8,18 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from hea_design.alloys import Origin, Phase, StepKind
+from hea_design.alloys import Origin, Phase
 from hea_design.alloys.phase import PHASES
 from hea_design.alloys.step import ZERO_CELSIUS_K
-from hea_design.models.encoding import NO_STEP, ORIGIN_CODES, REDUCTION, TEMP, Array, Inputs
+from hea_design.models.encoding import ORIGIN_CODES, Array, Inputs
 from hea_design.models.features import Features
 from hea_design.models.laws import BY_COMPOSITION, SHARED, Laws, laws_from
 from hea_design.models.microstructure import State, walk
-from hea_design.models.route_summary import is_kind
 from hea_design.models.strength import ROOM_K, Strength, stored_work, strength_of, under_test
 
 SINGLE_PHASE = np.array([phase in (Phase.FCC, Phase.BCC) for phase in PHASES], np.float32)
 USUAL_SCATTER = np.array([0.2, 0.9, 0.15, 0.15], np.float32)  # on the latent scale
+SITUATION = 6 + len(Origin) - 1
 _FCC_MATRIX = np.array([1, 0, 0.5, 1, 0, 0], np.float32)
 _OVERLOAD_LOG_ODDS = np.array([-8 * (phase == Phase.FCC) for phase in PHASES], np.float32)
 
@@ -32,6 +32,7 @@ class MemberOutputs(NamedTuple):
 
     mean: Array  # (n, 4), on the latent scale
     log_scale: Array  # (n, 4): of the scatter that it saw in training
+    situation: Array  # (n, SITUATION): what the size of its errors may depend on
     phase_logits: Array  # (n, 6)
     parts_mpa: Array  # (n, 4), as in `Strength`
     root_ductility: Array  # (n, slots)
@@ -90,11 +91,11 @@ class Member(nn.Module):
         parts *= jnp.exp(history[:, 2:])
 
         # The head sees the state before each step at 25 °C, and the last state under the test. It
-        # never sees the strain, so more rolling acts on ductility only through `_ductility`.
+        # sees no cold work until that is tempered, so rolling acts only through `_ductility`.
+        stored = stored_work(states, law)
         is_last = (np.arange(len(states.strain)) == len(states.strain) - 1)[:, None]
         seen = [
-            2 * states.deformed,
-            2 * states.deformed * states.tempered,
+            2 * stored * states.tempered,
             -jnp.log(states.fineness) - 1.5,
             states.as_cast,
             potential * states.precipitated,
@@ -106,7 +107,8 @@ class Member(nn.Module):
         head = nn.Dense(self.head_width, False)(jnp.stack(seen, axis=-1))
         head = _silu(head + nn.Dense(self.head_width)(context))
         heads = _Correction(5)(head) + _Correction(5, False)(hidden)
-        compressive, tensile = _ductility(heads, strength, stored_work(states, law), law, fcc)
+        overload = features.fcc_overload * fcc
+        compressive, tensile = _ductility(heads, strength, stored, law, fcc, overload)
         root_strain = tensile[-1] + inputs.compression * (compressive[-1] - tensile[-1])
         in_compression, in_tension, indented = jnp.unstack(jnp.exp(heads[-1, :, 2:] / 2), axis=1)
         hardening = in_tension + inputs.compression * (in_compression - in_tension)
@@ -118,13 +120,16 @@ class Member(nn.Module):
         treated = jnp.concatenate([cast[:, None] - states.as_cast[-1:].T, histories], axis=1)
         logits += _Correction(len(PHASES), False)(treated)
         logits -= SINGLE_PHASE * (law.phase_loss * formed)[:, None]
-        doubts = [head[-1], phases, histories, inputs.compression[:, None], _unknown(inputs)]
+        signs = [stored[-1], states.as_cast[-1], fcc, single, left, inputs.compression]
+        situation = jnp.concatenate([jnp.stack(signs, axis=1), histories], axis=1)
+        doubts = jnp.concatenate([head[-1], situation], axis=1)
         log_yield, log_uts, log_hardness = jnp.unstack(
             jnp.log(jnp.stack([yield_mpa, uts_mpa, hardness_hv]))
         )
         return MemberOutputs(
             mean=jnp.stack([log_yield, root_strain, log_uts, log_hardness], axis=1),
-            log_scale=np.log(USUAL_SCATTER) + _Correction(4)(jnp.concatenate(doubts, axis=1)),
+            log_scale=np.log(USUAL_SCATTER) + _Correction(4)(doubts),
+            situation=situation,
             phase_logits=logits,
             parts_mpa=parts,
             root_ductility=tensile[:-1].T,
@@ -146,7 +151,7 @@ def _start(cast: Array, history: Array, law: Laws) -> State:
 
 
 def _ductility(
-    heads: Array, strength: Strength, stored: Array, law: Laws, fcc: Array
+    heads: Array, strength: Strength, stored: Array, law: Laws, fcc: Array, overload: Array
 ) -> tuple[Array, Array]:
     """The roots of the strain to failure (%) in compression and in tension."""
     work_gpa, total_gpa = strength.cold_work / 1000, sum(strength) / 1000
@@ -155,17 +160,11 @@ def _ductility(
         - law.embrittlement_by_work * work_gpa**2
         - law.embrittlement_by_strength * (total_gpa - work_gpa) * fcc
     )
-    compressive = 11 * jax.lax.logistic(heads[..., 0] + fcc)
+    compressive = 11 * jax.lax.logistic(heads[..., 0] + 1.5 * fcc - 2.5 * overload)
     # An alloy that cracks early in compression has next to no ductility in tension.
-    tough = jax.lax.logistic((compressive - 4.8) / 0.9)
+    tough = jax.lax.logistic((compressive - 5) / 0.7)
     # No alloy is both very strong and very ductile: at most 45 % at 1 GPa, and 10 % at 2 GPa.
     ceiling = 14 * jnp.exp(-0.74 * total_gpa)
-    tensile = ceiling * jnp.tanh(tough * 8 * jnp.exp(heads[..., 1] / 2) * kept / ceiling)
+    most = 20 * jax.lax.logistic(heads[..., 1] + fcc - 1)
+    tensile = ceiling * jnp.tanh(tough * most * kept / ceiling)
     return compressive * kept, tensile
-
-
-def _unknown(inputs: Inputs) -> Array:
-    """Whether a reduction is unknown, and whether a temperature is, (n, 2)."""
-    rolls, missing = is_kind(inputs.steps, StepKind.ROLL), 1 - inputs.known
-    heats = (inputs.steps != NO_STEP) - rolls
-    return jnp.stack([rolls * missing[..., REDUCTION], heats * missing[..., TEMP]], -1).max(axis=1)

@@ -23,7 +23,7 @@ def with_elements(model: Surrogate, symbols: Sequence[str]) -> Surrogate:
         return model
     if model.architecture != ARCHITECTURE:
         raise InputError(
-            f"the {model.name} model has no input for {', '.join(new)}: start from the default model"
+            f"the {model.name} model has no input for {', '.join(new)}: adapt the default model"
         )
     elements, old = (*model.elements, *new), model.weights
     constants = element_constants(elements)

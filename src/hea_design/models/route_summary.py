@@ -5,6 +5,7 @@ import numpy as np
 from hea_design.alloys import Origin, StepKind
 from hea_design.alloys.step import HEAT_TREATMENTS, ZERO_CELSIUS_K
 from hea_design.models.encoding import (
+    NO_STEP,
     ORIGIN_CODES,
     REDUCTION,
     STEP_CODES,
@@ -45,6 +46,23 @@ def filled_settings(inputs: Inputs, melting_k: Array) -> tuple[Array, Array, Arr
         xp.log(xp.maximum(hours, 1e-4)),
         xp.where(known[..., REDUCTION], settings[..., REDUCTION], usual[..., 2]) / 100,
     )
+
+
+def unstated_variance(inputs: Inputs) -> Array:
+    """The variance (n,) of log yield that comes from settings which the route leaves out."""
+    xp = library_of(*inputs)
+    rolls = is_kind(inputs.steps, StepKind.ROLL)
+    heats = (inputs.steps != NO_STEP) - rolls
+    later = np.tri(inputs.steps.shape[1], k=-1, dtype=np.float32)
+    finishing, after_rolling = heats * (rolls @ later == 0), rolls @ later.T > 0
+    missing = 1 - inputs.known
+    # Round figures for how far yield ranges over the settings that papers use.
+    spreads = [
+        finishing * missing[..., TEMP] * xp.where(after_rolling, 0.4, 0.08),
+        finishing * missing[..., TIME] * xp.where(after_rolling, 0.12, 0.03),
+        rolls * missing[..., REDUCTION] * xp.where(heats @ later == 0, 0.25, 0.1),
+    ]
+    return sum(spread**2 for spread in spreads).sum(axis=1)  # type: ignore[union-attr]
 
 
 def route_summary(inputs: Inputs, melting_k: Array) -> Array:

@@ -38,16 +38,14 @@ def strength_of(
     in_fcc = law.fcc_log_mpa + law.fcc_slope * (features.log_fcc_strength - 5.3)
     in_bcc = law.bcc_log_mpa + law.bcc_slope * (features.log_bcc_strength - 7.2)
     cast = law.cast_effect * state.as_cast
-    was_strained = (1 - state.deformed) * state.strain / (state.strain + law.work_strain)
     logs = [
         in_bcc + fcc * (in_fcc - in_bcc) + law.log_friction + cast,
         jnp.broadcast_to(law.log_hall_petch, cast.shape),
         law.log_work_mpa + law.tempering * state.tempered,
-        law.precipitation_by_strain * was_strained,
         law.log_second_phase_mpa + cast,
     ]
-    friction, hall_petch, work, nucleation, second_phase = jnp.unstack(jnp.exp(jnp.stack(logs)))
-    precipitates = _PRECIPITATION_MPA * potential * state.hardened * nucleation
+    friction, hall_petch, work, second_phase = jnp.unstack(jnp.exp(jnp.stack(logs)))
+    precipitates = _PRECIPITATION_MPA * potential * state.hardened
     return Strength(
         friction,
         hall_petch * state.fineness,

@@ -33,7 +33,7 @@ def train(
     rows = Dataset(row if row.source else replace(row, source=name) for row in measured_rows(data))
     if not LEAST_ROWS <= len(rows) <= MOST_ROWS:
         raise InputError(
-            f"training takes {LEAST_ROWS} to {MOST_ROWS:,} measured rows, and there are {len(rows):,}"
+            f"training takes {LEAST_ROWS} to {MOST_ROWS:,} measured rows, not {len(rows):,}"
         )
     symbols = sorted({symbol for alloy in rows.alloys for symbol in alloy.composition})
     if base is None:

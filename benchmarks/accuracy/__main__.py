@@ -1,0 +1,89 @@
+"""The default model against its peers, on papers, element systems and regions that it never saw.
+
+python benchmarks/accuracy --wang FILE --ultera FOLDER
+"""
+
+import argparse
+from functools import partial
+
+from splits import REGIONS, five_folds, is_locked, paper_of, system_of
+from tables import coverage_rows, error_row, errors_by_model, markdown, phase_line
+from trials import run_trial
+
+from hea_design.tables.published import published_rows
+from hea_design.tables.published.phase_corpus import PHASE_CORPUS
+
+HEADER = ["measure", "rows", "ours", "best peer", "ratio (90 % interval)"]
+
+
+def in_wang(row):
+    return row.collection == "Wang 2023"
+
+
+def in_borg(row):
+    return row.collection == "Borg 2020" and "C" not in row.alloy.composition
+
+
+def in_ultera(row):
+    return row.collection == "ULTERA"
+
+
+def is_locked_paper(row):
+    return is_locked(row) and row.collection != PHASE_CORPUS
+
+
+MEASURES = {
+    "yield, Wang 2023": ("yield_mpa", in_wang),
+    "elongation, Wang 2023": ("elongation_pct", in_wang),
+    "yield, Borg 2020": ("yield_mpa", in_borg),
+    "yield, ULTERA": ("yield_mpa", in_ultera),
+}
+WITHOUT_PEERS = {
+    "UTS, Wang 2023": ("uts_mpa", in_wang),
+    "hardness, Borg 2020": ("hardness_hv", in_borg),
+}
+
+
+def report(title, trial, measures):
+    rows = [error_row(label, trial, *measure) for label, measure in measures.items()]
+    print(f"## {title}\n\n{markdown(HEADER, rows)}", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--wang", required=True, help="Wang 2023's workbook")
+    parser.add_argument("--ultera", required=True, help="the folder of ULTERA's sheets")
+    parser.add_argument("--choosing", action="store_true", help="leave the locked papers out")
+    parser.add_argument("--no-peers", action="store_true")
+    parser.add_argument("--members", type=int, default=8)
+    parser.add_argument("--parts", default="paper,system,region,locked")
+    options = parser.parse_args()
+    parts = options.parts.split(",")
+    published = published_rows(options.wang, options.ultera)
+    if options.choosing:
+        published = [row for row in published if not is_locked_paper(row)]
+    settings = {"members": options.members}
+    run = partial(run_trial, published, settings=settings, with_peers=not options.no_peers)
+
+    if "paper" in parts:
+        trial = run(five_folds(published, paper_of), with_intervals=True)
+        report("By paper", trial, MEASURES | WITHOUT_PEERS)
+        columns = [errors_by_model(trial, *measure)[0] for measure in MEASURES.values()]
+        every = [[name, *(f"{c[name].mean():.1f}" for c in columns)] for name in trial.means]
+        print(markdown(["model", *MEASURES], every))
+        print(markdown(["coverage, score", "rows", *trial.intervals], coverage_rows(trial)))
+        print(phase_line(trial))
+    if "system" in parts:
+        trial = run(five_folds(published, system_of))
+        report("By element system", trial, MEASURES)
+        print(phase_line(trial))
+    if "region" in parts:
+        rows = [error_row(k, run([inside]), "yield_mpa", inside) for k, inside in REGIONS.items()]
+        print(f"## Yield in regions held out whole\n\n{markdown(HEADER, rows)}", flush=True)
+    if "locked" in parts and not options.choosing:
+        trial = run([is_locked_paper], with_intervals=True)
+        report("The locked papers", trial, MEASURES)
+        print(markdown(["coverage, score", "rows", *trial.intervals], coverage_rows(trial)))
+
+
+main()

@@ -1,0 +1,80 @@
+"""The benchmark's tables, in Markdown."""
+
+import numpy as np
+from trials import OURS
+
+from hea_design.alloys import Phase
+from hea_design.models.outputs import YIELD, from_latent
+from hea_design.models.targets import Targets
+from hea_design.tables.dataset import PROPERTIES
+
+
+def markdown(header, rows):
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines) + "\n"
+
+
+def _exact(trial, index, wanted):
+    targets = Targets.of(trial.rows)
+    rows = (targets.measured & ~targets.is_bound)[:, index] & [wanted(r) for r in trial.rows]
+    return rows, from_latent(targets.latent)[rows, index]
+
+
+def errors_by_model(trial, name, wanted):
+    """Each model's absolute errors in one property, and the paper of each row."""
+    index = PROPERTIES.index(name)
+    rows, measured = _exact(trial, index, wanted)
+    errors = {k: abs(from_latent(mean)[rows, index] - measured) for k, mean in trial.means.items()}
+    return errors, np.array([row.source for row in trial.rows])[rows]
+
+
+def error_row(label, trial, name, wanted):
+    """Our mean error, the best peer's, and their ratio with a 90 % interval over papers."""
+    errors, papers = errors_by_model(trial, name, wanted)
+    ours = errors.pop(OURS)
+    start = [label, len(ours), f"{ours.mean():.1f}"]
+    peers = {peer: each for peer, each in errors.items() if np.isfinite(each).all()}
+    if not peers:
+        return [*start, "", ""]
+    best = min(peers, key=lambda peer: peers[peer].mean())
+    paper = np.unique(papers, return_inverse=True)[1]
+    draws = np.random.default_rng(0).integers(paper.max() + 1, size=(2000, paper.max() + 1))
+    ours_sum, peer_sum = (np.bincount(paper, each)[draws].sum(1) for each in (ours, peers[best]))
+    low, high = np.quantile(ours_sum / peer_sum, [0.05, 0.95])
+    ratio = f"{ours.mean() / peers[best].mean():.2f} ({low:.2f} to {high:.2f})"
+    return [*start, f"{peers[best].mean():.1f} ({best})", ratio]
+
+
+def coverage_rows(trial):
+    """Coverage of yield's 90 % interval, and its interval score in MPa (less is better)."""
+    strong = dict(zip(map(id, trial.rows), np.exp(trial.means[OURS][:, YIELD]) > 1000, strict=True))
+    groups = {
+        "all": lambda row: True,
+        "predicted above 1000 MPa": lambda row: strong[id(row)],
+        "measured as BCC": lambda row: row.phase == Phase.BCC,
+        "Wang 2023": lambda row: row.collection == "Wang 2023",
+        "as cast, in tension": lambda row: (
+            str(row.alloy.route) == "as-cast" and row.condition.test == "tension"
+        ),
+    }
+    for label, wanted in groups.items():
+        rows, measured = _exact(trial, YIELD, wanted)
+        cells = []
+        for bounds in trial.intervals.values():
+            low, high = np.exp(bounds[rows]).T
+            missed = np.maximum(low - measured, 0) + np.maximum(measured - high, 0)
+            cells.append(f"{np.mean(missed == 0):.0%}, {np.mean(high - low + 20 * missed):.0f}")
+        yield [label, rows.sum(), *cells]
+
+
+def phase_line(trial):
+    """Accuracy over the six classes, and whether the stated probabilities are borne out."""
+    seen = Targets.of(trial.rows).phase
+    said, seen = trial.phase_probability[seen.any(axis=1)], seen[seen.any(axis=1)].argmax(axis=1)
+    right, sure = said.argmax(axis=1) == seen, said.max(axis=1) >= 0.8
+    balanced = np.mean([right[seen == phase].mean() for phase in np.unique(seen)])
+    return (
+        f"Phase, six classes, {len(seen)} rows: accuracy {right.mean():.3f}, balanced "
+        f"{balanced:.3f}. Where it says 80 % or more ({said.max(axis=1)[sure].mean():.0%} on "
+        f"average), it is right in {right[sure].mean():.0%}.\n"
+    )

@@ -1,0 +1,74 @@
+"""Fitting every model on one side of a split and predicting the other."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+from peers import PEERS, conformal_trees, peer_features
+
+from hea_design.models.fitting import fit
+from hea_design.models.outputs import ELONGATION, YIELD, Z_90
+from hea_design.models.targets import Targets
+from hea_design.tables.dataset import Dataset
+from hea_design.tables.published.repeats import without_repeats
+
+OURS = "hea-design"
+SCORED = ("Wang 2023", "Borg 2020", "ULTERA")
+
+
+@dataclass
+class Trial:
+    """Held-out rows as published, and what each model said of them on the latent scale."""
+
+    rows: Dataset
+    means: dict  # model: (n, 4), NaN where it says nothing
+    intervals: dict  # model: (n, 2), of yield
+    phase_probability: np.ndarray
+
+
+def run_trial(published, folds, settings, with_intervals=False, with_peers=True):
+    """Each fold's rows are taken out of every set before anything is merged or fitted."""
+    tested, phases, means, intervals = [], [], defaultdict(list), defaultdict(list)
+    for seed, is_held_out in enumerate(folds):
+        train = without_repeats(Dataset(row for row in published if not is_held_out(row)))
+        test = Dataset(row for row in published if is_held_out(row) and row.collection in SCORED)
+        model = fit(
+            train, seed=seed, **settings, **({} if with_intervals else {"members_per_fold": 0})
+        )
+        said = model.predict(test).outputs
+        tested += test
+        phases.append(said.phase_probability)
+        means[OURS].append(said.mean)
+        intervals[OURS].append(said.mean[:, [YIELD]] + Z_90 * said.sd[:, [YIELD]] * [-1, 1])
+        if with_peers:
+            for name, mean in _peer_means(train, test):
+                means[name].append(mean)
+        if with_peers and with_intervals:
+            for name, bounds in zip(
+                ("even", "by spread"), _peer_intervals(train, test), strict=True
+            ):
+                intervals[f"conformal trees, {name}"].append(np.transpose(bounds))
+    means, intervals = ({k: np.concatenate(v) for k, v in d.items()} for d in (means, intervals))
+    return Trial(Dataset(tested), means, intervals, np.concatenate(phases))
+
+
+def _peer_means(train, test):
+    """Each peer twice: on all of our rows, and on the scored set's rows alone."""
+    known, new, targets = peer_features(train), peer_features(test), Targets.of(train)
+    train_set, test_set = (np.array([row.collection for row in rows]) for rows in (train, test))
+    for name, make in PEERS.items():
+        pooled, apart = np.full((2, len(test), 4), np.nan)
+        for index in (YIELD, ELONGATION):
+            rows, values = targets.measured[:, index], targets.latent[:, index]
+            pooled[:, index] = make().fit(known[rows], values[rows]).predict(new)
+            for collection in set(test_set):
+                own, asked = rows & (train_set == collection), test_set == collection
+                apart[asked, index] = make().fit(known[own], values[own]).predict(new[asked])
+        yield f"{name}, all sets", pooled
+        yield f"{name}, own set", apart
+
+
+def _peer_intervals(train, test):
+    rows = Dataset(row for row in train if row.yield_mpa)
+    values, papers = Targets.of(rows).latent[:, YIELD], [row.source for row in rows]
+    return conformal_trees(peer_features(rows), values, papers, peer_features(test))
