@@ -48,20 +48,14 @@ class Archive:
         self._parts: list[Found] = []
         self._seen: set[int] = set()
 
-    def add(self, snapped: Snapped, scores: Scores) -> Found:
-        """Keep the recipes that are new, and return them."""
+    def add(self, snapped: Snapped, scores: Scores) -> None:
+        """Keep the recipes that are new."""
         self.evaluations += len(snapped.genes)
         finite = np.isfinite(scores.objectives.sum(axis=1) + scores.margins.sum(axis=1))
-        rows = self.unseen(snapped)
-        rows = rows[finite[rows]]
-        self._seen.update(snapped.keys[rows].tolist())
-        self._parts.append(Found(snapped.genes, scores).take(rows))
-        return self._parts[-1]
-
-    def unseen(self, snapped: Snapped) -> np.ndarray:
-        """One row for each recipe that has not been scored."""
-        rows = {key: row for row, key in enumerate(snapped.keys.tolist()) if key not in self._seen}
-        return np.fromiter(rows.values(), int, len(rows))
+        keys = zip(snapped.keys[finite].tolist(), np.flatnonzero(finite).tolist(), strict=True)
+        new = {key: row for key, row in keys if key not in self._seen}
+        self._seen.update(new)
+        self._parts.append(Found(snapped.genes, scores).take(np.array([*new.values()], int)))
 
     @property
     def found(self) -> Found:
@@ -69,6 +63,15 @@ class Archive:
         if len(self._parts) > 1:
             self._parts = [Found.joined(self._parts)]
         return self._parts[0]
+
+    def since(self, count: int) -> Found:
+        """Those after the first `count`, without joining all that came before."""
+        parts, lacking = [], len(self) - count
+        for part in reversed(self._parts):
+            parts.append(part.take(slice(max(len(part.genes) - lacking, 0), None)))
+            if (lacking := lacking - len(part.genes)) <= 0:
+                break
+        return Found.joined(parts[::-1])
 
     def __len__(self) -> int:
         return len(self._seen)

@@ -5,28 +5,19 @@ from typing import NamedTuple
 import numpy as np
 
 from hea_design.design.archive import Archive, Found
-from hea_design.design.problem import Problem
 from hea_design.design.program import Aim, Program
 from hea_design.design.projection import project
 from hea_design.design.region import Region
 
-K = dict(
-    soft=0.15,
-    push=1.2,
-    reach=0.08,
-    set_gain=2.0,
-    spread=0.15,
-    lone=0.15,
-    pw=0.5,
-    loyal=0.6,
-    up=1.3,
-    down=0.5,
-    jump=0.2,
-    cj=0.06,
-    cross=0.3,
-    dmin=0.003,
-    mag=0,
-)
+STRIDE_LIMITS = (
+    0.003,
+    0.08,
+)  # the shortest and longest step, in atomic fraction of a major element
+FASTER, SLOWER = 1.3, 0.5
+SETTING_STRIDE = 2.0  # of a ladder of 20 rungs, for a stride of 1
+SOFTNESS = 0.15  # of the least objective, as a share of the front's range
+PUSH, REACH = 1.2, 0.08  # a limit's force against the objectives, and the margin that it fades over
+LOYAL_SHARE = 0.6  # of climbers keep their elements; the others gain and lose them by their slopes
 
 
 class Climbers(NamedTuple):
@@ -34,11 +25,10 @@ class Climbers(NamedTuple):
 
     genes: np.ndarray
     lean: np.ndarray  # (n, m): how much more each scaled objective is wanted than the others
-    stride: np.ndarray  # (n, 1): the first step, in atomic fraction of a major element
+    stride: np.ndarray  # (n, 1): the length of the first step
 
 
 def climb(
-    problem: Problem,
     program: Program,
     archive: Archive,
     climbers: Climbers,
@@ -52,84 +42,67 @@ def climb(
     every point that is scored can be made, and goes into the archive. Each gene has its own step
     length, which grows while its slope keeps its sign and halves when that flips (Rprop).
     """
-    region, count = problem.region, len(climbers.genes)
-    push = K["push"] * random.lognormal(0, 0.5, (count, 1))
-    ones = np.ones((count, 1))
-    aim = Aim(scale, climbers.lean, 1, K["soft"] * ones, push, ones)
-    loyal = random.random((count, 1)) < K["loyal"]  # these keep their elements
+    problem, region, count = program.problem, program.problem.region, len(climbers.genes)
+    push = PUSH * random.lognormal(0, 0.5, (count, 1))
+    loyal = random.random((count, 1)) < LOYAL_SHARE
     snapped = region.snap(climbers.genes)
-    position, stride, last_sign = snapped.genes.copy(), climbers.stride, 0
-    visited, merits = [], []
+    position, stride, last_sign = snapped.genes.copy(), climbers.stride, np.zeros(1)
+    anchor, visited, merits = climbers.lean, [], []
     for step in range(steps):
-        aim = aim._replace(
-            reach=K["reach"] * (climbers.stride / 0.01) ** (0.5 * (1 - step / steps))
-        )
+        reach = REACH * (climbers.stride / 0.01) ** (0.5 * (1 - step / steps))
+        aim = Aim(scale, anchor, step == 0, SOFTNESS, push, reach)
         scores, *slopes = program.climb(snapped.inputs, aim)
         archive.add(snapped, scores)
         scaled, violation = problem.values(scores) * scale, problem.violation(scores)
-        if step == 0:
-            aim = aim._replace(anchor=scaled + climbers.lean, follows=0)
+        anchor = scaled + anchor if step == 0 else anchor
         visited.append(Found(snapped.genes, scores))
-        merits.append(
-            np.where(
-                violation > 0,
-                -1e3 - violation,
-                (scaled - aim.anchor).min(axis=1) + K["mag"] * (scaled - aim.anchor).mean(axis=1),
-            )
-        )
+        merits.append(np.where(violation > 0, -1e3 - violation, (scaled - anchor).min(axis=1)))
         if step == steps - 1:
             break
-        by_amount, by_setting = map(np.nan_to_num, region.gene_gradient(snapped, *slopes))
-        held = snapped.genes[:, region.amounts]
-        by_amount, shares = _along_simplex(
-            region, position[:, region.amounts], held, by_amount, loyal
+
+        by_amount, by_setting = region.gene_gradient(snapped, *map(np.nan_to_num, slopes))
+        simplex = _Simplex(region, snapped.genes[:, region.amounts], loyal)
+        sign = np.sign(
+            np.hstack([simplex.along(position[:, region.amounts], by_amount), by_setting])
         )
-        sign = np.sign(np.hstack([by_amount, by_setting]))
-        agreement = sign * last_sign
-        stride = stride * np.where(agreement > 0, K["up"], np.where(agreement < 0, K["down"], 1))
-        stride, last_sign = stride.clip(K["dmin"], 0.08), sign
-        position = _moved(region, position, held, stride * sign, shares, loyal)
+        turn = sign * last_sign
+        stride = (stride * np.where(turn > 0, FASTER, np.where(turn < 0, SLOWER, 1))).clip(
+            *STRIDE_LIMITS
+        )
+        shift, adjustment = np.hsplit(stride * sign, [region.amounts.stop])
+        position[:, region.amounts] = simplex.moved(position[:, region.amounts], shift)
+        position[:, region.settings] += adjustment * SETTING_STRIDE * np.sqrt(20 * snapped.rungs)
+        position, last_sign = position.clip(0, 1), sign
         snapped = region.snap(position)
     best = np.nan_to_num(merits, nan=-np.inf).argmax(axis=0)
     return Found.joined(visited).take(best * count + np.arange(count))
 
 
-def _mobility(held: np.ndarray) -> np.ndarray:
-    """Properties turn more sharply on a minor element than on a major one, so it moves less."""
-    return ((held + 0.02) / 0.25) ** K["pw"]
+class _Simplex:
+    """Moves of composition that keep its sum: the elements that are free make way for the rest."""
 
+    def __init__(self, region: Region, held: np.ndarray, loyal: np.ndarray) -> None:
+        grid, self.present = region.grid, held > 0
+        self.low = grid.low / grid.total * np.where(loyal, self.present, grid.required)
+        self.high = grid.high / grid.total * (self.present | ~loyal)
+        # Properties turn more sharply on a minor element than on a major one, so it moves less.
+        self.mobility = np.sqrt((held + 0.02) / 0.25)
+        self.shares = self._shares(self.present)
 
-def _along_simplex(
-    region: Region, amounts: np.ndarray, held: np.ndarray, slope: np.ndarray, loyal: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The slope of each element that is free to move, when the others make way by their shares."""
-    low, high = region.grid.low / region.grid.total, region.grid.high / region.grid.total
-    present = held > 0
-    stuck = ~present
-    for _ in range(2):
-        shares = _mobility(held) ** 2 * present * (1e-3 + ~stuck)
-        shares /= shares.sum(axis=1, keepdims=True)
-        slope = slope - (slope * shares).sum(axis=1, keepdims=True)
-        stuck = np.where(slope > 0, amounts >= high - 1e-4, amounts <= low * loyal + 1e-4)
-    return slope * ~(stuck | (loyal & ~present)), shares
+    def along(self, fractions: np.ndarray, slope: np.ndarray) -> np.ndarray:
+        """Each element's slope when the others make way; 0 where a bound stops it."""
+        for _ in range(2):
+            slope = slope - (slope * self.shares).sum(axis=1, keepdims=True)
+            free = np.where(slope > 0, fractions < self.high - 1e-4, fractions > self.low + 1e-4)
+            self.shares = self._shares(free)
+        return slope * free
 
+    def moved(self, fractions: np.ndarray, shift: np.ndarray) -> np.ndarray:
+        """The fractions after each element has tried to move by its `shift`."""
+        shift = shift * self.mobility
+        shift -= self.shares * shift.sum(axis=1, keepdims=True)
+        return project(fractions + shift, self.low, self.high, 1)
 
-def _moved(
-    region: Region,
-    position: np.ndarray,
-    held: np.ndarray,
-    move: np.ndarray,
-    shares: np.ndarray,
-    loyal: np.ndarray,
-) -> np.ndarray:
-    grid, present = region.grid, held > 0
-    shift = move[:, region.amounts] * _mobility(held)
-    shift -= shares * shift.sum(axis=1, keepdims=True)
-    low = grid.low / grid.total * np.where(loyal, present, grid.required)
-    high = grid.high / grid.total * (present | ~loyal)
-    position[:, region.amounts] = project(position[:, region.amounts] + shift, low, high, 1)
-    rung = region.menu.rung_sizes(position[:, region.route])
-    position[:, region.settings] += (
-        move[:, region.amounts.stop :] * K["set_gain"] * np.sqrt(20 * rung)
-    )
-    return position.clip(0, 1)
+    def _shares(self, free: np.ndarray) -> np.ndarray:
+        shares = self.mobility**2 * self.present * (free + 1e-3)
+        return shares / shares.sum(axis=1, keepdims=True)

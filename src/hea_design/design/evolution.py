@@ -13,12 +13,16 @@ from pymoo.operators.crossover.sbx import SBX
 from pymoo.operators.selection.tournament import TournamentSelection
 
 from hea_design.design.archive import Found
-from hea_design.design.climbing import K
 from hea_design.design.problem import Problem
 from hea_design.design.region import Region
 from hea_design.design.variation import jumped
 
-K.update(share=0.05, cvw=0.3, zr=0.3, xr=0.3, other=0.1, tour=1)
+POPULATION = 64
+CROSSING = 0.3  # the chance that two parents are crossed; families rarely mix well
+# Handicaps, as shares of the front's range: for each unit of broken limits, and for each twin kept.
+BREAKING, CROWDING = 0.3, 0.05
+NICHE = 0.3  # its radius, in scaled objectives and in summed atomic fractions
+OTHER_ROUTE = 0.1  # how much a recipe crowds one with other steps
 
 
 class _Jumps(Mutation):
@@ -44,7 +48,7 @@ class _Niches(Survival):
         genes, costs, violation = pop.get("X", "F", "G")
         ahead = (costs[:, None] - costs) * self.scale  # how far each other recipe is ahead
         depth = np.where(violation.T == 0, ahead.min(axis=2), 0).max(axis=1).clip(0)
-        handicap = depth + K["cvw"] * violation[:, 0] + 0.02 * (violation[:, 0] > 0)
+        handicap = depth + BREAKING * violation[:, 0] + 0.02 * (violation[:, 0] > 0)
         amounts, plans = (
             genes[:, self.region.amounts],
             self.region.menu.plans_of(genes[:, self.region.route]),
@@ -52,13 +56,13 @@ class _Niches(Survival):
         kept = []
         for _ in range(n_survive):
             kept.append(row := handicap.argmin())
-            apart = (ahead[row] ** 2).sum(axis=1) / K["zr"] ** 2 + abs(amounts - amounts[row]).sum(
+            apart = (ahead[row] ** 2).sum(axis=1) / NICHE**2 + abs(amounts - amounts[row]).sum(
                 axis=1
-            ) / K["xr"]
+            ) / NICHE
             handicap += (
-                K["share"]
+                CROWDING
                 * np.exp(-apart)
-                * np.where((plans == plans[row]).all(axis=1), 1, K["other"])
+                * np.where((plans == plans[row]).all(axis=1), 1, OTHER_ROUTE)
             )
             handicap[row] = np.inf
         return pop[kept]
@@ -66,18 +70,18 @@ class _Niches(Survival):
 
 def _earlier(pop: Any, pairs: np.ndarray, **kwargs: Any) -> np.ndarray:
     """Survivors stand in order of merit, so the earlier one wins a tournament."""
-    return pairs.min(axis=1) if K["tour"] else pairs[:, 0]
+    return pairs.min(axis=1)
 
 
 class Evolution:
     """A population that is told scored recipes, and asked for their offspring."""
 
-    def __init__(self, problem: Problem, size: int, offspring: int, seed: int) -> None:
+    def __init__(self, problem: Problem, seed: int) -> None:
         self._problem, self._survival = problem, _Niches(problem.region)
         self._algorithm = GeneticAlgorithm(
-            pop_size=size,
+            pop_size=POPULATION,
             selection=TournamentSelection(_earlier),
-            crossover=SBX(prob=K["cross"]),
+            crossover=SBX(prob=CROSSING),
             mutation=_Jumps(problem.region),
             survival=self._survival,
             eliminate_duplicates=False,

@@ -18,11 +18,11 @@ _RUNGS = {
 }
 # The least and the most that a step of each name means. A lab's limits narrow them.
 _SPANS: dict[StepKind, dict[str, tuple[float, float]]] = {
-    StepKind.HOMOGENIZE: {"temp_c": (900, 2400), "time_h": (1, 100)},
+    StepKind.HOMOGENIZE: {"temp_c": (1000, 2400), "time_h": (2, 100)},
     StepKind.HIP: {"temp_c": (900, 2000), "time_h": (1, 8), "pressure_mpa": (100, 200)},
     StepKind.HOT_ROLL: {"temp_c": (800, 1400), "reduction_pct": (20, 90)},
     StepKind.FORGE: {"temp_c": (800, 1600), "reduction_pct": (20, 80)},
-    StepKind.ROLL: {"reduction_pct": (5, 95)},
+    StepKind.ROLL: {"reduction_pct": (20, 95)},
     StepKind.ANNEAL: {"temp_c": (300, 2400), "time_h": (5 / 60, 100)},
     StepKind.AGE: {"temp_c": (300, 900), "time_h": (0.5, 1000)},
 }
@@ -40,8 +40,8 @@ def ladders(kind: StepKind, space: DesignSpace) -> dict[str, np.ndarray]:
     for setting in SETTINGS_OF[kind]:
         rungs, (least, most) = _RUNGS[setting], _SPANS[kind][setting]
         limit = limits.get(setting, np.inf)
-        if kind == StepKind.ANNEAL and setting == "time_h":
-            least = min(least, limit)
+        if limit >= rungs[0] and kind in (StepKind.ROLL, StepKind.ANNEAL):
+            least = min(least, rungs[rungs <= limit][-1])  # a small lab can still do these
         if setting != "time_h":  # the lab's own limit can be set, even between two rungs
             rungs = np.union1d(rungs, np.floor(min(limit, most)))
         found[setting] = rungs[(least <= rungs) & (rungs <= min(limit, most))]

@@ -36,6 +36,7 @@ class Laid(NamedTuple):
     steps: np.ndarray  # (n, stages): STEP_CODES
     values: np.ndarray  # (n, stages, 5): the four settings and the cooling code; NaN if not given
     slopes: np.ndarray  # (n, stages, 5): the change of each value with its gene
+    rungs: np.ndarray  # (n, setting genes): how far each moves for one rung; 0 where it is not used
 
 
 class Menu:
@@ -88,12 +89,6 @@ class Menu:
         """The routes that these genes stand for."""
         return self._lay(self.plans_of(genes), genes[:, len(self.choosing) :])
 
-    def rung_sizes(self, genes: np.ndarray) -> np.ndarray:
-        """How far each setting's gene moves for one rung; 0 where the route does not use it."""
-        stage, column = self.setting
-        gaps = self._rungs[stage, self.plans_of(genes)[:, stage], column] - 1
-        return (gaps > 0) / np.maximum(gaps, 1)
-
     def route(self, steps: np.ndarray, values: np.ndarray) -> Route:
         """One row of `Laid` as a route."""
         made = []
@@ -108,9 +103,10 @@ class Menu:
         stage = np.arange(len(self.options))
         place = np.zeros((len(plans), len(stage), len(_COLUMNS)))
         place[:, *self.setting] = places
-        rung = np.rint(place * (self._rungs[stage, plans] - 1)).astype(int)
-        index = self._first_rung[stage, plans] + rung
-        return Laid(self._codes[stage, plans], self._values[index], self._slopes[index])
+        gaps = self._rungs[stage, plans] - 1
+        index = self._first_rung[stage, plans] + np.rint(place * gaps).astype(int)
+        rungs = ((gaps > 0) / np.maximum(gaps, 1))[:, *self.setting]
+        return Laid(self._codes[stage, plans], self._values[index], self._slopes[index], rungs)
 
     def _tabulate(self, stages: list[list[Option]]) -> None:
         """Join all ladders end to end, so that a batch of routes is one look-up."""

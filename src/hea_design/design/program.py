@@ -31,7 +31,7 @@ class Aim(NamedTuple):
     scale: Array  # (m,): 1 over the front's range in each objective
     anchor: Array  # (n, m), scaled
     follows: Array  # 1.0 if the anchor is relative to the recipe's own objectives, else 0.0
-    softness: Array  # (n, 1)
+    softness: Array
     push: Array  # (n, 1)
     reach: Array  # (n, 1)
 
@@ -40,7 +40,7 @@ class Program:
     """Scores a problem's recipes in batches of one shape, whatever its goal and limits."""
 
     def __init__(self, problem: Problem) -> None:
-        model = problem.region.model
+        self.problem, model = problem, problem.region.model
         self._run = _compiled(model.forward, problem.score, problem.quick)
         self._count = len(problem.objectives)
         columns = np.resize(np.array(problem.objectives, np.int32), _MOST_OBJECTIVES)
@@ -61,7 +61,7 @@ class Program:
     def scores(self, inputs: Inputs) -> Scores:
         """The scores of any number of recipes."""
         count, ones = len(inputs.fractions), np.ones((BATCH, 1))
-        idle = Aim(np.ones(self._count), np.zeros((BATCH, self._count)), 0, ones, ones, ones)
+        idle = Aim(np.ones(self._count), np.zeros((BATCH, self._count)), 0, 1, ones, ones)
         batches = [
             self.climb(inputs.take(np.arange(start, start + BATCH) % count), idle)[0]
             for start in range(0, count, BATCH)

@@ -7,7 +7,6 @@ import numpy as np
 from hea_design.alloys import Alloy, Condition, Route
 from hea_design.design.grid import Grid
 from hea_design.design.menu import Menu
-from hea_design.design.projection import project
 from hea_design.design.space import DesignSpace
 from hea_design.errors import InputError
 from hea_design.models.encoding import NO_STEP, ORIGIN_CODES, Inputs
@@ -22,7 +21,8 @@ class Snapped(NamedTuple):
     genes: np.ndarray  # repaired: snapping these again changes nothing
     inputs: Inputs
     stage_of_slot: np.ndarray
-    slopes: np.ndarray
+    slopes: np.ndarray  # these two as in `Laid`
+    rungs: np.ndarray
 
     @property
     def keys(self) -> np.ndarray:
@@ -83,7 +83,7 @@ class Region:
             compression=np.full(count, self.condition.test == "compression", np.float32),
             test_temp_c=np.full(count, self.condition.test_temp_c, np.float32),
         )
-        return Snapped(genes, inputs, order, laid.slopes)
+        return Snapped(genes, inputs, order, laid.slopes, laid.rungs)
 
     def gene_gradient(
         self, snapped: Snapped, by_fraction: np.ndarray, by_setting: np.ndarray
@@ -93,11 +93,6 @@ class Region:
         by_stage = np.zeros_like(snapped.slopes)
         by_stage[np.arange(len(order))[:, None], order, :-1] = by_setting[:, : order.shape[1]]
         return by_fraction[:, self._columns], (by_stage * snapped.slopes)[:, *self.menu.setting]
-
-    def relaxed(self, fractions: np.ndarray) -> np.ndarray:
-        """The nearest fractions within bounds, where any element may be entering or leaving."""
-        grid = self.grid
-        return project(fractions, grid.low * grid.required / grid.total, grid.high / grid.total, 1)
 
     def alloys(self, genes: np.ndarray) -> list[Alloy]:
         """The recipes that these genes stand for."""

@@ -7,12 +7,14 @@ import numpy as np
 
 from hea_design.alloys import StepKind
 from hea_design.alloys.phase import PHASES
+from hea_design.alloys.step import ZERO_CELSIUS_K
 from hea_design.design.goal import QUANTITIES, Goal
 from hea_design.errors import InputError
 from hea_design.models.element_table import ElementTable
 from hea_design.models.encoding import REDUCTION, STEP_CODES, TEMP, Array, Inputs
 from hea_design.models.odds import NO_LIMIT, goal_probability
 from hea_design.models.outputs import ELONGATION, Outputs, library_of, to_latent
+from hea_design.models.route_summary import is_kind
 from hea_design.models.surrogate import Surrogate, Weights
 
 OBJECTIVES = tuple(quantity.name for quantity in QUANTITIES)
@@ -21,6 +23,7 @@ GUARDS = ("support", "ductility", "solidus")
 MARGINS = (*GOAL_LIMITS, *GUARDS)
 
 SOLIDUS_GAP_C = 50.0
+HOT_WORK_SHARE = 0.65  # of the solidus in kelvin; cooler work needs the ductility of cold rolling
 ROLLING_NEEDS_PCT = (5.0, 0.1)  # tensile elongation: this much, and this more for each % rolled
 # One unit of each margin is about one standard error of a prediction, so that they can be summed.
 _PROPERTY_UNITS = np.array([0.25, 1.25, 0.25, 0.25], np.float32)
@@ -115,9 +118,6 @@ def score(weights: Weights, inputs: Inputs, outputs: Outputs, target: Target) ->
     loadings = weights["error_loadings"]
     chance = goal_probability(outputs, target.lower_latent, target.allowed_phases, loadings)
     judged = outputs.mean - target.limit_caution * outputs.model_sd
-    rolled = inputs.steps == STEP_CODES[StepKind.ROLL]
-    needed = ROLLING_NEEDS_PCT[0] + ROLLING_NEEDS_PCT[1] * inputs.settings[..., REDUCTION]
-    spare_ductility = xp.sqrt(outputs.ductility_pct + 0.01) - xp.sqrt(needed + 0.01)
     heated = xp.where(inputs.known[..., TEMP] > 0, inputs.settings[..., TEMP], -np.inf)
     hottest = xp.maximum(heated.max(axis=1), inputs.test_temp_c)
     others = [
@@ -126,12 +126,24 @@ def score(weights: Weights, inputs: Inputs, outputs: Outputs, target: Target) ->
         _log_odds(outputs.phase_probability @ target.allowed_phases) / _LOG_ODDS_UNIT,
         (_log_odds(chance) - _log_odds(target.confidence)) / _LOG_ODDS_UNIT,
         (outputs.support - target.min_support) / _SUPPORT_UNIT,
-        xp.where(rolled, spare_ductility, _AMPLE).min(axis=1),
+        _workability(inputs, outputs),
         (outputs.solidus_c - SOLIDUS_GAP_C - hottest) / _SOLIDUS_UNIT_C,
     ]
     margins = _joined((judged - target.lower_latent) / _PROPERTY_UNITS, others)
     objectives = _joined(properties, [-density, -cost, _log_odds(chance)])
     return Scores(objectives, xp.where(target.applies > 0, margins, _AMPLE), chance)
+
+
+def _workability(inputs: Inputs, outputs: Outputs) -> Array:
+    """The margin of the worst working step: the alloy must be ductile by then, or truly hot."""
+    xp, settings = library_of(*inputs, *outputs), inputs.settings
+    needed = ROLLING_NEEDS_PCT[0] + ROLLING_NEEDS_PCT[1] * settings[..., REDUCTION]
+    ductile = xp.sqrt(outputs.ductility_pct + 0.01) - xp.sqrt(needed + 0.01)
+    hot_from_c = HOT_WORK_SHARE * (outputs.solidus_c[:, None] + ZERO_CELSIUS_K) - ZERO_CELSIUS_K
+    hot = xp.maximum(ductile, (settings[..., TEMP] - hot_from_c) / _SOLIDUS_UNIT_C)
+    hot_worked = is_kind(inputs.steps, StepKind.HOT_ROLL, StepKind.FORGE) * inputs.known[..., TEMP]
+    margins = xp.where(hot_worked > 0, hot, _AMPLE)
+    return xp.where(inputs.steps == STEP_CODES[StepKind.ROLL], ductile, margins).min(axis=1)
 
 
 def _log_odds(probability: Array) -> Array:

@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from hea_design.design.climbing import K
 from hea_design.design.region import Region
+
+ELEMENT_RATE = 0.2  # of offspring take in a new element
+STEP_RATE = 0.06  # of their stages draw a step anew
 
 
 def random_genes(region: Region, count: int, random: np.random.Generator) -> np.ndarray:
@@ -36,12 +38,12 @@ def jumped(region: Region, genes: np.ndarray, random: np.random.Generator) -> np
     draw = random.random(amounts.shape)
     leaving = (draw * (amounts > 0.005)).argmax(axis=1)
     entering = (draw * (amounts <= 0.005)).argmax(axis=1)
-    share = random.choice([0.1, 0.3, 1], len(genes)) * (random.random(len(genes)) < K["jump"])
+    share = random.choice([0.1, 0.3, 1], len(genes)) * (random.random(len(genes)) < ELEMENT_RATE)
     moved = share * amounts[rows, leaving]
     amounts[rows, leaving] -= moved
     amounts[rows, entering] += moved
 
     fresh = random_genes(region, len(genes), random)
     rate = np.zeros(region.size)
-    rate[region.choices], rate[region.settings] = K["cj"], K["cj"] / 2
+    rate[region.choices], rate[region.settings] = STEP_RATE, STEP_RATE / 2
     return np.where(random.random(genes.shape) < rate, fresh, genes)
