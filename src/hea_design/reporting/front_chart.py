@@ -1,5 +1,6 @@
 """One property against another: recipes over the measured alloys, with the goal drawn in."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, product
 
@@ -13,6 +14,7 @@ from hea_design.tables.dataset import Measurement
 from hea_design.tables.tabular import Record
 
 STRENGTH_DUCTILITY = ("elongation_pct", "yield_mpa")
+_MOST_CONTEXT = 1.4  # measured alloys stretch an axis to this multiple of what the recipes need
 _SAME_TEST_C = 50
 _MOST_MEASURED = 3000
 
@@ -33,7 +35,8 @@ def front_chart(
     for name, side in zip(axes, "xy", strict=True):
         shown = [value for trace in traces if trace for value in style.upper_ends(trace, side)]
         rest = sorted(value for trace in behind if trace for value in trace[side])
-        usual = rest[int(0.97 * len(rest)) :][:1]
+        widest = _MOST_CONTEXT * max(shown, default=math.inf)
+        usual = [min(value, widest) for value in rest[int(0.97 * len(rest)) :][:1]]
         top = 1.08 * max([1, *shown, *usual, limits.get(name, [0])[0]])
         ranges.append([-0.015 * top, top])
     titles = [style.TITLES[name] for name in axes]

@@ -15,6 +15,7 @@ _DISTANCES_PX = (16, 30, 46, 64)
 _ANGLES = [
     math.radians(degrees) for degrees in (45, 135, 315, 225, 20, 70, 160, 110, 340, 290, 200)
 ]
+_VEIL = "rgba(255,255,255,0.75)"  # over whiskers that cross a label
 _LEADER = {"arrowcolor": GREY, "arrowwidth": 1, "arrowhead": 0, "standoff": 5, "borderpad": 0}
 
 Spot = tuple[float, float]
@@ -60,6 +61,6 @@ def point_labels(
             if box.fits() and not any(map(box.overlaps, taken)):
                 taken.append(box)
                 place = {"x": spot[0], "y": spot[1], "ax": box.right, "ay": -box.up}
-                labels.append(place | {"text": f"<b>{plain(text)}</b>"} | _LEADER)
+                labels.append(place | {"text": f"<b>{plain(text)}</b>", "bgcolor": _VEIL} | _LEADER)
                 break
     return labels

@@ -20,8 +20,8 @@ from hea_design.tables.process_columns import ROOM_TEMPERATURE, route_of
 
 UNKNOWN_ROUTE = Route(origin=Origin.UNKNOWN)
 _TEST_NAME = re.compile(
-    r"(?:uniaxial )?(?:(?P<tension>t|tens(?:ion|ile)?)|(?P<compression>c|comp(?:r|ression|ressive)?))"
-    r"(?: test)?\.?",
+    r"(?:uniaxial )?(?:(?P<tension>t|tens(?:ion|ile)?)"
+    r"|(?P<compression>c|comp(?:r|ression|ressive)?))(?: test)?\.?",
     re.IGNORECASE,
 )
 _TEST_FIELDS = ("test", "test_temp_c")
