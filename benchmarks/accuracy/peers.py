@@ -90,7 +90,7 @@ PEERS = {
 
 
 def conformal_trees(features, values, papers, new_features):
-    """90 % intervals around extra trees, sized on held-out papers: even, and by the trees' spread."""
+    """90 % intervals around extra trees, sized on held-out papers: even, and by their spread."""
 
     def centre_and_spread(trees, rows):
         each = np.array([tree.predict(rows) for tree in trees.estimators_])

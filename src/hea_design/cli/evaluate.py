@@ -47,8 +47,8 @@ def evaluate(
     out.send(evaluation, table=evaluation_text)
     if evaluation.seen_rows:
         note(
-            f"The model has seen {evaluation.seen_rows} of these {len(evaluation.dataset)} rows, so "
-            "these scores flatter it."
+            f"The model has seen {evaluation.seen_rows} of these {len(evaluation.dataset)} rows, "
+            "so these scores flatter it."
         )
         if scores := surrogate.about.get("held_out", {}).get("after"):
             note("On rows held out while it was trained:", *score_lines({"": scores}))

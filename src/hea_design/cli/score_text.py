@@ -25,7 +25,7 @@ def score_lines(summaries: dict[str, Record]) -> list[str]:
             rows.append(
                 ["phase", title, str(scores["rows"]), f"{1 - scores['accuracy']:.0%} wrong", "", ""]
             )
-    return aligned(rows)
+    return aligned(rows if len(summaries) > 1 else [[row[0], *row[2:]] for row in rows])
 
 
 def evaluation_text(evaluation: "Evaluation") -> str:

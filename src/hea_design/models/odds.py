@@ -19,14 +19,17 @@ def goal_probability(
     """P(every property is above its limit and the phase is an allowed one), shape (n,).
 
     `lower_latent` (4,) is on the latent scale, with NO_LIMIT or -inf where there is none.
-    `allowed_phases` (6,) holds ones and zeros. Each phase is judged at its own strength.
+    `allowed_phases` (6,) holds ones and zeros. The chance of passing the limits agrees with the
+    intervals; it is then shared among the phases by how likely each is to have been that strong.
     """
     xp = library_of(*outputs, lower_latent, allowed_phases, error_loadings)
     limit = xp.maximum(lower_latent, NO_LIMIT)
-    mean = outputs.mean[:, None] + outputs.phase_shift
-    margin = (mean - limit) / outputs.sd[:, None]  # (n, phases, properties)
+    shifts = xp.pad(outputs.phase_shift, ((0, 0), (1, 0), (0, 0)))  # first, whatever the phase
+    margin = (outputs.mean[:, None] + shifts - limit) / outputs.sd[:, None]
     shared = _NODES[:, None, None, None] * error_loadings
     passes = (1 + xp.tanh(_SLOPE / 2 * (margin + shared) / xp.sqrt(1 - error_loadings**2))) / 2
     all_pass = passes[..., 0] * passes[..., 1] * passes[..., 2] * passes[..., 3]
-    given_phase = xp.tensordot(_NODE_WEIGHTS / _NODE_WEIGHTS.sum(), all_pass, axes=1)
-    return (given_phase * outputs.phase_probability) @ allowed_phases
+    chance = xp.tensordot(_NODE_WEIGHTS / _NODE_WEIGHTS.sum(), all_pass, axes=1)
+    by_phase = (chance[:, 1:] + 1e-12) * outputs.phase_probability
+    allowed_if_passed = by_phase @ allowed_phases / by_phase.sum(axis=1)
+    return xp.minimum(chance[:, 0] * allowed_if_passed, outputs.phase_probability @ allowed_phases)

@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 import tempfile
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from zipfile import BadZipFile
@@ -31,6 +32,10 @@ def weights_digest(weights: Weights) -> str:
     return digest.hexdigest()
 
 
+def _checksum(elements: Sequence[str], weights: Weights) -> str:
+    return hashlib.sha256(" ".join([*elements, weights_digest(weights)]).encode()).hexdigest()
+
+
 def save_model(model: Surrogate, folder: str | os.PathLike[str]) -> None:
     """Write the folder whole beside its place, then move it in."""
     path = check_destination(folder)
@@ -40,7 +45,7 @@ def save_model(model: Surrogate, folder: str | os.PathLike[str]) -> None:
         "name": model.name,
         "architecture": model.architecture.name,
         "elements": list(model.elements),
-        "weights_sha256": weights_digest(model.weights),
+        "sha256": _checksum(model.elements, model.weights),
         "about": model.about,
     }
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -88,10 +93,8 @@ def _read(folder: Path) -> Surrogate:
         )
     with np.load(io.BytesIO((folder / WEIGHTS).read_bytes()), allow_pickle=False) as arrays:
         weights = unflatten_dict(dict(arrays), sep="/")
-    if weights_digest(weights) != manifest["weights_sha256"]:
+    if _checksum(manifest["elements"], weights) != manifest["sha256"]:
         raise ValueError(f"{WEIGHTS} does not match the checksum in {MANIFEST}")
-    if len(manifest["elements"]) != len(weights["table"]["valence"]):
-        raise ValueError(f"the elements in {MANIFEST} are not those of {WEIGHTS}")
     module = import_module(f"hea_design.models.{ARCHITECTURES[manifest['architecture']]}")
     architecture = module.ARCHITECTURE
     if "posterior" in weights:

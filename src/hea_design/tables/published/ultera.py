@@ -58,7 +58,9 @@ def read_ultera(folder: str | os.PathLike[str]) -> Dataset:
         raise InputError(f"{folder} holds no .xlsx file: give the folder of ULTERA's sheets")
     specimens: dict[tuple, dict] = defaultdict(lambda: defaultdict(list))
     for sheet in sheets:
-        frame = pd.read_excel(sheet, header=8, usecols=range(14), dtype=str).fillna("")
+        frame = pd.read_excel(
+            sheet, header=8, usecols=range(14), dtype=str, engine="openpyxl"
+        ).fillna("")
         for cells in frame.to_numpy():
             _, formula, phases, process, comment, name, method, _, kelvin, value, *_, doi = (
                 cell.strip() for cell in cells
