@@ -23,6 +23,7 @@ import hea_design as hd
 from hea_design.design import engine, evolution
 from hea_design.design.problem import Problem
 from hea_design.design.program import BATCH, Program
+from hea_design.design.searching import planned
 from hea_design.design.variation import random_genes
 
 
@@ -66,8 +67,9 @@ def peer(name, problem, seed, options):
 
 def runs_of(problem, seed, options):
     """Each run of one seed by its name, to be made if it is not kept already."""
+    built, length = planned(problem, 1)
     runs = {
-        "default": lambda: ours(replace(problem, quick=True), seed, [1]),
+        "default": lambda: ours(built, seed, [length]),
         "optimised": lambda: ours(problem, seed, [1, 3]),
         **{
             name: lambda name=name: peer(name, problem, seed, options)

@@ -7,6 +7,7 @@ The trained halves are kept in the scratch folder, so a second run only searches
 
 import argparse
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +31,6 @@ GUARDS = {
     "support 0, caution 1": Guards(caution=1, min_support=0),
     "support 0.3, caution 1": Guards(caution=1, min_support=0.3),
     "support 0, caution 2": Guards(caution=2, min_support=0),
-    "support 0.3, caution 2": Guards(caution=2, min_support=0.3),
 }
 ODDS_BINS = (0, 0.2, 0.4, 0.6, 0.8, 1.001)
 
@@ -143,7 +143,7 @@ def main():
     )
     for name, by_model in results.items():
         print(summary(name + " (default)" * (GUARDS.get(name) == Guards()), by_model))
-    bins = " | ".join(f"{a:.1f} to {b:.1f}" for a, b in zip(ODDS_BINS, ODDS_BINS[1:], strict=False))
+    bins = " | ".join(f"{a:.1f} to {b:.1f}" for a, b in pairwise(ODDS_BINS))
     print(f"\n| promised → judged odds (n) | {bins} |\n|" + "---|" * len(ODDS_BINS))
     for name, by_model in results.items():
         print(odds_row(name, pooled(by_model)))

@@ -1,4 +1,4 @@
-"""Any options that are accepted give alloys within every limit, checked here from first principles."""
+"""Any options that are accepted give alloys within every limit, as checked here anew."""
 
 import numpy as np
 from hypothesis import given, settings

@@ -64,6 +64,10 @@ class Archive:
             self._parts = [Found.joined(self._parts)]
         return self._parts[0]
 
+    def passes(self, problem: Problem) -> bool:
+        """Whether any recipe passes every limit."""
+        return bool((problem.violation(self.found.scores) == 0).any())
+
     def since(self, count: int) -> Found:
         """Those after the first `count`, without joining all that came before."""
         parts, lacking = [], len(self) - count

@@ -1,5 +1,6 @@
 """Why nothing meets a goal, and what comes nearest."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from hea_design.design.goal import QUANTITIES, Goal
 from hea_design.design.problem import SLACK, Problem
 from hea_design.design.scoring import GOAL_LIMITS, MARGINS, SOLIDUS_GAP_C
 from hea_design.design.selection import spread
+from hea_design.tables.tabular import Record
 
 _EFFORT = 0.2  # of the search itself, for each limit
 _LIMITS = tuple(range(len(GOAL_LIMITS)))
@@ -50,12 +52,10 @@ def find_blockers(problem: Problem, archive: Archive, seed: int, effort: float) 
             if (found.scores.margins[:, margin] < SLACK).any()
         ]
 
-    def any_is_sound() -> bool:
-        return len(archive.found.passing(replace(problem, waived=_LIMITS)).genes) > 0
-
-    if not any_is_sound():
+    guarded = replace(problem, waived=_LIMITS)
+    if not archive.passes(guarded):
         found = blockers(guards, tuple(applies), alone=True) or blockers(guards, _LIMITS, False)
-        if not any_is_sound():
+        if not archive.passes(guarded):
             return found
     # The chance of meeting the goal counts every limit, so it cannot be held while one is let go.
     return blockers(limits, (_CONFIDENCE,), alone=False) or blockers(
@@ -77,31 +77,27 @@ def nearest_misses(problem: Problem, found: Found, blockers: list[Blocker], coun
     return spread(problem.region, found.take(near), values[near], count, range(len(blockers)))
 
 
-def describe(blocker: Blocker, goal: Goal, figures: np.ndarray) -> dict[str, object]:
+def describe(blocker: Blocker, goal: Goal, figures: np.ndarray) -> Record:
     """A blocker as plain values, given `Checked.figures` of its closest recipe."""
     name = MARGINS[blocker.margin]
     if name in _GUARD_ADVICE:
         return {"limit": name, "asked": None, "reachable": None, "text": _GUARD_ADVICE[name]}
-    figure = float(figures[blocker.margin])
-    if blocker.margin < len(QUANTITIES):
-        quantity = QUANTITIES[blocker.margin]
-        asked, scale = goal.limits[quantity], 1 if figure >= 100 else 100 if figure < 20 else 10
-        reachable = quantity.sign * np.floor(quantity.sign * figure * scale) / scale
-        option, best = (
-            f"{quantity.option} {asked:g}",
-            f"{name} found is {reachable:g} {quantity.unit}",
-        )
+    quantity = QUANTITIES[blocker.margin] if blocker.margin < len(QUANTITIES) else None
+    # Rounded to the safe side, so that asking for it succeeds.
+    figure, sign = float(figures[blocker.margin]), quantity.sign if quantity else 1
+    digits = 1 if figure >= 100 else 10 if figure >= 20 or name == "elongation" else 100
+    reachable = sign * math.floor(sign * figure * digits) / digits
+    asked: float | None
+    if quantity:
+        asked = goal.limits[quantity]
+        option, best = f"{quantity.option} {asked:g}", f"{name} is {reachable:g} {quantity.unit}"
+    elif name == "phase":
+        asked, option = 0.5, f"--phase {','.join(goal.phase)}"
+        best = f"chance of that phase is {reachable:g}, and 0.5 is needed"
     else:
-        asked, reachable = 0.5 if name == "phase" else goal.confidence, np.floor(figure * 100) / 100
-        option = f"--phase {','.join(goal.phase)}" if name == "phase" else f"--confidence {asked:g}"
-        best = f"chance of {'that' if name == 'phase' else 'meeting the goal'} is {reachable:g}"
-    if len(goal.limits) + bool(goal.phase) + bool(goal.confidence) > 1:
-        best = f"{'even without the other limits' if blocker.alone else 'with the other limits held'}, the best {best}"
-    else:
-        best = f"the best {best}"
-    return {
-        "limit": name,
-        "asked": asked,
-        "reachable": float(reachable),
-        "text": f"{option} blocks it: {best}.",
-    }
+        asked, option = goal.confidence, f"--confidence {goal.confidence:g}"
+        best = f"chance of meeting the goal is {reachable:g}"
+    others = "even without the other limits, " if blocker.alone else "with the other limits held, "
+    has_others = len(goal.limits) + bool(goal.phase) + bool(goal.confidence) > 1
+    text = f"{option} blocks it: {others * has_others}the best {best}."
+    return {"limit": name, "asked": asked, "reachable": reachable, "text": text}

@@ -89,6 +89,22 @@ class Menu:
         """The routes that these genes stand for."""
         return self._lay(self.plans_of(genes), genes[:, len(self.choosing) :])
 
+    def with_setting(
+        self, genes: np.ndarray, kind: StepKind, name: str, value: float
+    ) -> np.ndarray:
+        """These genes, with a setting of each step of one kind on the rung nearest to `value`."""
+        genes, plans = genes.copy(), self.plans_of(genes)
+        for gene, (stage, column) in enumerate(zip(*self.setting, strict=True), len(self.choosing)):
+            for option in np.flatnonzero(self._codes[stage] == STEP_CODES[kind]):
+                first, count = (
+                    self._first_rung[stage, option, column],
+                    self._rungs[stage, option, column],
+                )
+                if _COLUMNS[column] == name and count > 1:
+                    rung = abs(self._values[first : first + count] - value).argmin()
+                    genes[plans[:, stage] == option, gene] = rung / (count - 1)
+        return genes
+
     def route(self, steps: np.ndarray, values: np.ndarray) -> Route:
         """One row of `Laid` as a route."""
         made = []

@@ -1,4 +1,4 @@
-"""A design space as one model sees it: rows of genes from 0 to 1, and the recipes they stand for."""
+"""A design space as a model sees it: genes from 0 to 1, and the recipes that they stand for."""
 
 from typing import NamedTuple
 

@@ -14,12 +14,14 @@ from hea_design.design.ladders import lab_limits
 from hea_design.design.problem import Problem
 from hea_design.design.result import SearchResult
 from hea_design.design.scoring import SAFETY, SOLIDUS_GAP_C, Guards
-from hea_design.design.selection import spread, without_idle_steps
+from hea_design.design.selection import spread
 from hea_design.design.space import DesignSpace
+from hea_design.design.tidying import tidied
 from hea_design.errors import InputError, checked_number
 from hea_design.models.surrogate import Surrogate
 
 _SAFETY_EFFORT = 0.1  # of the search, spent again on the safest recipe
+_LENGTHS = (1, 1, 3, 6)  # of a search for one, two, three and more objectives
 _LONG_EFFORT = 3  # from here a slower compile pays for itself
 
 
@@ -46,38 +48,33 @@ def search(
     n, seed = int(checked_number("n", n, 1, 1000)), int(checked_number("seed", seed, 0, 2**63))
     effort = checked_number("--effort", effort, 0.1, 100)
     model = model if isinstance(model, Surrogate) else Surrogate.load(model)
-    problem = replace(Problem.of(model, goal, space, guards), quick=effort < _LONG_EFFORT)
+    problem = Problem.of(model, goal, space, guards)
+    problem, length = planned(problem, effort)
 
-    archive = optimize(problem, seed, effort, progress=progress)
-    blockers = []
-    if not len(archive.found.passing(problem).genes):
+    archive, blockers = optimize(problem, seed, length, progress=progress), []
+    if not archive.passes(problem):
         blockers = find_blockers(problem, archive, seed, effort)
-        if len(archive.found.passing(problem).genes):  # searching limit by limit found a way in
-            optimize(problem, seed, effort, archive, progress)
-    met = len(archive.found.passing(problem).genes) > 0
-    if met:
+        if archive.passes(problem):  # searching limit by limit found a way in
+            archive, blockers = optimize(problem, seed, length, archive, progress), []
+    if archive.passes(problem):
         if goal.limits or goal.phase:
             optimize(replace(problem, objectives=(SAFETY,)), seed, _SAFETY_EFFORT * effort, archive)
-        chosen, blockers = best_recipes(problem, archive.found, n), []
+        chosen = best_recipes(problem, archive.found.passing(problem), n)
     else:
-        misses = nearest_misses(problem, archive.found, blockers, n)
-        chosen = Found.joined([without_idle_steps(problem, misses), *(b.closest for b in blockers)])
+        chosen = tidied(problem, nearest_misses(problem, archive.found, blockers, n))
 
-    alloys = problem.region.alloys(chosen.genes)
-    checked = check(model, alloys, goal, space, guards)
-    shown = len(alloys) - len(blockers)
-    rows = [
-        row
-        for row in range(shown)
-        if checked.passes[row] == met and alloys[row] not in alloys[:row]
-    ]
-    chances = checked.predictions.added["goal_probability"]
-    first_objective = problem.values(checked.scores)[:, 0]
-    rows.sort(key=lambda row: (-chances[row], -first_objective[row]))
+    alloys = list(dict.fromkeys(problem.region.alloys(chosen.genes)))
+    closest = [problem.region.alloys(blocker.closest.genes)[0] for blocker in blockers]
+    checked = check(model, [*alloys, *closest], goal, space, guards)
+    passes, figures = checked.passes[: len(alloys)], checked.figures[len(alloys) :]
+    met = bool(passes.any())
+    chances = np.array(checked.predictions.added["goal_probability"])
+    order = np.lexsort([-problem.values(checked.scores)[:, 0], -chances])
+    causes = [describe(b, goal, row) for b, row in zip(blockers, figures, strict=True) if not met]
     return SearchResult(
-        alloys=checked.predictions.take(rows),
+        alloys=checked.predictions.take([r for r in order if r < len(alloys) and passes[r] == met]),
         met=met,
-        blockers=tuple(map(describe, blockers, [goal] * len(blockers), checked.figures[shown:])),
+        blockers=tuple(causes),
         goal=goal,
         space=space,
         assumptions=assumptions(problem, goal, guards),
@@ -86,16 +83,21 @@ def search(
     )
 
 
-def best_recipes(problem: Problem, found: Found, count: int) -> Found:
-    """The safest of the recipes that pass, then distinct ones along the front, all trimmed."""
-    found = found.passing(problem)
-    for size in (2 * count, count):  # dropping steps can make two recipes one
+def planned(problem: Problem, effort: float) -> tuple[Problem, float]:
+    """The build and the engine's effort for a search: each further objective widens the front."""
+    length = effort * _LENGTHS[min(len(problem.objectives), len(_LENGTHS)) - 1]
+    return replace(problem, quick=length < _LONG_EFFORT), length
+
+
+def best_recipes(problem: Problem, passing: Found, count: int) -> Found:
+    """The safest recipe, then distinct ones along the front, with nothing idle in them."""
+
+    def picked(found: Found, size: int) -> Found:
         values = problem.values(found.scores)
         safest = np.lexsort([values[:, 0], found.scores.probability.round(4)])[-1]
-        found = spread(problem.region, found, values, size, [safest])
-        if size > count:
-            found = without_idle_steps(problem, found)
-    return found
+        return spread(problem.region, found, values, size, [safest])
+
+    return picked(tidied(problem, picked(passing, 2 * count)), count)  # tidying can make two alike
 
 
 def assumptions(problem: Problem, goal: Goal, guards: Guards) -> tuple[str, ...]:
@@ -108,12 +110,13 @@ def assumptions(problem: Problem, goal: Goal, guards: Guards) -> tuple[str, ...]
     else:
         routes = (
             f"up to {region.menu.slots} steps of {', '.join(region.menu.kinds)}; at most "
-            f"{limits['temp_c']:g} °C, {limits['time_h']:g} h and {limits['reduction_pct']:g} % a step"
+            f"{limits['temp_c']:g} °C, {limits['time_h']:g} h "
+            f"and {limits['reduction_pct']:g} % a step"
         )
     support = "" if guards.min_support is None else "supported by the data, "
     return (
         f"Goal: {goal}; {', '.join(aims)}.",
         f"Alloys: {region.grid}.",
         f"Routes: {routes}.",
-        f"Guards: {support}ductile enough to roll, {SOLIDUS_GAP_C:g} °C under the solidus.",
+        f"Guards: {support}ductile enough to work, {SOLIDUS_GAP_C:g} °C under the solidus.",
     )

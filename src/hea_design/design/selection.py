@@ -1,4 +1,4 @@
-"""A few distinct recipes along a front, with no step that does nothing."""
+"""A few distinct recipes along a front."""
 
 from collections.abc import Sequence
 
@@ -6,15 +6,12 @@ import moocore
 import numpy as np
 
 from hea_design.design.archive import Found
-from hea_design.design.problem import Problem
-from hea_design.design.program import Program
 from hea_design.design.region import Region
 from hea_design.models.encoding import NO_STEP, REDUCTION, TEMP, TIME, Inputs
 
 _MAJOR_FRACTION = 0.05  # alloys with the same major elements are one family
 # What a recipe may give up, as a share of the front's range, to be unlike those already chosen.
 _NEW_SYSTEM, _NEW_FAMILY, _DISTINCT, _SIMPLER = 0.03, 0.04, 0.5, 0.004
-_IDLE_SHARE, _IDLE_LOG_ODDS = 0.02, 0.08  # a step that gains less than both does nothing
 
 
 def spread(
@@ -51,42 +48,6 @@ def spread(
         apart = np.minimum(apart, _distance(inputs, row))
         handicap += _NEW_SYSTEM * (system == system[row]) + _NEW_FAMILY * (family == family[row])
     return found.take(chosen)
-
-
-def without_idle_steps(problem: Problem, found: Found) -> Found:
-    """Each recipe with as few of its steps as keep its objectives, its odds and its limits."""
-    region, program = problem.region, Program(problem)
-    values, menu = problem.values(found.scores), region.menu
-    least_values = values - _IDLE_SHARE * abs(values)
-    least_odds = _odds(found.scores.probability) * np.exp(-_IDLE_LOG_ODDS)
-    least_margins = np.minimum(found.scores.margins, 2e-4) * (1 + _IDLE_SHARE)
-    trying = np.arange(len(values))
-    while len(trying):
-        plans = menu.plans_of(found.genes[trying, region.route])
-        dropped = (plans[:, None] != menu.plans).sum(axis=2) == 1
-        dropped &= (menu.plans > 0).sum(axis=1) < (plans > 0).sum(axis=1, keepdims=True)
-        row, plan = np.nonzero(dropped)
-        if len(row) == 0:
-            break
-        row = trying[row]
-        genes = found.genes[row]
-        genes[:, region.choices] = menu.choice_genes(menu.plans[plan])
-        scores = program.scores(region.snap(genes).inputs)
-        idle = np.flatnonzero(
-            (problem.values(scores) >= least_values[row]).all(axis=1)
-            & (_odds(scores.probability) >= least_odds[row])
-            & (scores.margins >= least_margins[row]).all(axis=1)
-        )
-        trying, first = np.unique(row[idle], return_index=True)
-        keep = np.arange(len(values))
-        keep[trying] = len(values) + idle[first]
-        found = Found.joined([found, Found(genes, scores)]).take(keep)
-    return found
-
-
-def _odds(probability: np.ndarray) -> np.ndarray:
-    likely = probability.clip(0.01, 0.99)
-    return likely / (1 - likely)
 
 
 def _distance(inputs: Inputs, row: int) -> np.ndarray:

@@ -1,9 +1,13 @@
 """Where a search starts, and the jumps that gradients cannot make."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from hea_design.design.region import Region
 
+MEASURED_SHARE = 0.5
+MELT_RATE = 0.2  # of offspring keep their parent's route, but start on a new composition
 ELEMENT_RATE = 0.2  # of offspring take in a new element
 STEP_RATE = 0.06  # of their stages draw a step anew
 
@@ -21,14 +25,28 @@ def random_genes(region: Region, count: int, random: np.random.Generator) -> np.
 
 
 def starting_genes(region: Region, count: int, random: np.random.Generator) -> np.ndarray:
-    """Random recipes, of which half start from the composition of a measured alloy."""
+    """Random recipes, of which about half start from the composition of a measured alloy."""
     genes = random_genes(region, count, random)
-    measured = dict.fromkeys(row.alloy.composition for row in region.model.evidence)
-    amounts = np.array([[c.get(s, 0) / 100 for s in region.grid.symbols] for c in measured])
-    if len(amounts) and len(amounts := amounts[amounts.sum(axis=1) > 0.7]):
-        chosen = random.permutation(np.repeat(amounts, 4, axis=0))[: count // 2]
-        genes[: len(chosen), region.amounts] = chosen
+    fractions, chances = _measured(region)
+    if len(fractions):
+        rows = np.flatnonzero(random.random(count) < MEASURED_SHARE)
+        genes[rows, region.amounts] = random.choice(fractions, len(rows), p=chances)
     return genes
+
+
+@lru_cache(maxsize=1)
+def _measured(region: Region) -> tuple[np.ndarray, np.ndarray]:
+    """Measured compositions mostly within the palette, and chances that favour no one system."""
+    compositions, symbols = (
+        [row.alloy.composition for row in region.model.evidence],
+        region.grid.symbols,
+    )
+    fractions = np.reshape(
+        [[c.get(s, 0) / 100 for s in symbols] for c in compositions], (-1, len(symbols))
+    )
+    fractions = np.unique(fractions[fractions.sum(axis=1) > 0.7], axis=0)
+    _, system, sizes = np.unique(fractions > 0, axis=0, return_inverse=True, return_counts=True)
+    return fractions, 1 / (sizes[system] * len(sizes))
 
 
 def jumped(region: Region, genes: np.ndarray, random: np.random.Generator) -> np.ndarray:
@@ -43,7 +61,9 @@ def jumped(region: Region, genes: np.ndarray, random: np.random.Generator) -> np
     amounts[rows, leaving] -= moved
     amounts[rows, entering] += moved
 
-    fresh = random_genes(region, len(genes), random)
+    fresh = starting_genes(region, len(genes), random)
     rate = np.zeros(region.size)
     rate[region.choices], rate[region.settings] = STEP_RATE, STEP_RATE / 2
-    return np.where(random.random(genes.shape) < rate, fresh, genes)
+    renewed = random.random(genes.shape) < rate
+    renewed[:, region.amounts] = random.random((len(genes), 1)) < MELT_RATE
+    return np.where(renewed, fresh, genes)

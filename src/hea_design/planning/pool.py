@@ -16,7 +16,8 @@ from hea_design.design.engine import Progress, optimize
 from hea_design.design.problem import Problem
 from hea_design.design.program import Program
 from hea_design.design.scoring import GOAL_LIMITS, MARGINS, SAFETY, Guards, Scores, Target, score
-from hea_design.design.selection import spread, without_idle_steps
+from hea_design.design.selection import spread
+from hea_design.design.tidying import tidied
 from hea_design.models.element_table import ElementTable
 from hea_design.models.encoding import Array, Inputs
 from hea_design.models.outputs import Outputs, library_of
@@ -90,7 +91,7 @@ def searched_pool(
             size = max(_RECIPES_A_PASS, 4 * count)
             genes = spread(region, found, problem.values(found.scores), size, safest).genes
             rescored = Found(genes, Program(sober).scores(region.snap(genes).inputs))
-            pool |= dict.fromkeys(region.alloys(without_idle_steps(sober, rescored).genes))
+            pool |= dict.fromkeys(region.alloys(tidied(sober, rescored).genes))
     return list(pool)
 
 

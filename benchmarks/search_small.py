@@ -1,0 +1,78 @@
+"""Does the default search find the whole true front of spaces that can be enumerated?
+
+python benchmarks/search_small.py
+"""
+
+import argparse
+from itertools import product
+
+import moocore
+import numpy as np
+from search_problems import hypervolume
+
+import hea_design as hd
+from hea_design.design.engine import optimize
+from hea_design.design.problem import Problem
+from hea_design.design.scoring import score
+
+ANNEALED = "homogenize 1200C 24h > roll 80% > anneal 800C 1h"
+THREE = {"maximize": "yield,elongation", "minimize": "cost"}
+SPACES = {
+    "Co-Cr-Ni by 0.5 at%": (hd.Goal(phase="FCC"), hd.DesignSpace("Co,Cr,Ni", route=ANNEALED)),
+    "6 elements by 5 at%": (
+        hd.Goal(phase="FCC", **THREE),
+        hd.DesignSpace("Al,Co,Cr,Fe,Mn,Ni", step_at_pct=5, route=ANNEALED),
+    ),
+    "7 refractories by 5 at%": (
+        hd.Goal(phase="BCC", test="compression"),
+        hd.DesignSpace("Hf,Mo,Nb,Ta,Ti,V,Zr", step_at_pct=5, max_elements=5, route="as-cast"),
+    ),
+    "4 elements by 2 at%, and rolling": (
+        hd.Goal(min_yield_mpa=500),
+        hd.DesignSpace("Co,Cr,Fe,Ni", step_at_pct=2, steps="roll"),
+    ),
+}
+
+
+def every_recipe(region):
+    """Genes for each composition on the grid by each route, where at most one setting is open."""
+    grid, menu = region.grid, region.menu
+    levels = [[0, *range(low, high + 1)] for low, high in zip(grid.low, grid.high, strict=True)]
+    amounts = np.array([row for row in product(*levels) if sum(row) == grid.total])
+    count = (amounts > 0).sum(axis=1)
+    amounts = amounts[(grid.counts[0] <= count) & (count <= grid.counts[1])] / grid.total
+    places = np.linspace(0, 1, 100)
+    routes = {
+        str(region.alloys(np.r_[amounts[0], genes][None])[0].route): genes
+        for plan, place in product(menu.plans, places)
+        for genes in [np.r_[menu.choice_genes(plan), [place] * len(menu.setting[0])]]
+    }
+    return np.array([np.r_[row, genes] for row in amounts for genes in routes.values()])
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=5)
+    seeds, model = range(parser.parse_args().seeds), hd.Surrogate.load()
+    print("| space | recipes | on the true front | found, by seed | worst hypervolume |")
+    print("|---" * 5 + "|")
+    for name, statement in SPACES.items():
+        problem = Problem.of(model, *statement)
+        region = problem.region
+        every = region.snap(every_recipe(region))
+        scores = score(model.weights, every.inputs, model.run(every.inputs), problem.arguments)
+        passes = problem.violation(scores) == 0
+        values = problem.values(scores)[passes]
+        on_front = moocore.is_nondominated(values, maximise=True)
+        true = set(every.keys[passes][on_front])
+        fronts = [optimize(problem, seed).found.front(problem) for seed in seeds]
+        found = [len(true & set(region.snap(front.genes).keys)) for front in fronts]
+        worst = min(hypervolume(problem.values(f.scores), values[on_front]) for f in fronts)
+        print(
+            f"| {name} | {len(every.genes):,} | {len(true)} | {', '.join(map(str, found))} | "
+            f"{100 * worst:.2f} % |"
+        )
+
+
+if __name__ == "__main__":
+    main()
