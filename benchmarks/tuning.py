@@ -1,13 +1,10 @@
-"""How well `tune` does: against a long search of its neighbourhood, in its odds, and from cold.
+"""How well `tune` does: against a long search of its neighbourhood, and in its odds.
 
 Times are process CPU time: run it on one core, as in `taskset -c 0 python benchmarks/tuning.py`.
 The odds are checked only with `--wang FILE`.
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import time
 from itertools import combinations, groupby
 
@@ -41,7 +38,6 @@ JOBS = [
         {"maximize": "yield", "minimize": "density", "test": "compression", "phase": "BCC"},
     ),
 ]
-COLD = ["tune", "CoCrFeMnNi", "--route", "roll 80% > anneal 800C 1h", "--min-elongation", "30"]
 
 
 def begun(model, goal, scope):
@@ -107,36 +103,13 @@ def odds(wang):
         print(f"| {low:.0%} to {high:.0%} | {figures} |")
 
 
-def cold(repeats):
-    def seconds(*arguments):
-        process = subprocess.Popen(
-            [sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0
-        return usage.ru_utime + usage.ru_stime
-
-    commands = {
-        "`import jax`": ["-c", "import jax"],
-        "`tune`": ["-m", "hea_design", *COLD],
-        "`explain`": ["-m", "hea_design", "explain", *COLD[1:4]],
-    }
-    times = np.median([[seconds(*line) for line in commands.values()] for _ in range(repeats)], 0)
-    print("\n| from cold | CPU s | ratio |\n|---|---|---|")
-    for name, time_s in zip(commands, times, strict=True):
-        print(f"| {name} | {time_s:.2f} | {time_s / times[0]:.1f} |")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--samples", type=int, default=20_000)
-    parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--wang", help="the workbook of Wang et al. 2023")
     arguments = parser.parse_args()
     if arguments.seeds:
         quality(arguments.seeds, arguments.samples)
     if arguments.wang:
         odds(arguments.wang)
-    if arguments.repeats:
-        cold(arguments.repeats)

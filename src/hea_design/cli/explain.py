@@ -65,7 +65,7 @@ def _block(title: str, rows: list[list[str]]) -> str:
 def _parts(parts_mpa: dict[str, float]) -> str:
     total = sum(map(abs, parts_mpa.values()))
     rows = [
-        [name.replace("_", " "), f"{mpa:5.0f}", "#" * round(40 * abs(mpa) / total)]
+        [name.replace("_", " "), f"{mpa:5.0f}", "#-"[mpa < 0] * round(40 * abs(mpa) / total)]
         for name, mpa in parts_mpa.items()
     ]
     return _block("Parts of the yield strength, MPa", rows)
