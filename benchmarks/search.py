@@ -130,7 +130,7 @@ def main():
     parser.add_argument(
         "--peer-seconds", type=float, default=6, help="Optuna's cap; others have 5 times it"
     )
-    parser.add_argument("--long-effort", type=float, default=15)
+    parser.add_argument("--long-effort", type=float, default=12)
     parser.add_argument("--problems", type=int, nargs="*", help="only these, counted from 0")
     parser.add_argument("--only", nargs="*", help="make only the runs with these names")
     options = parser.parse_args()

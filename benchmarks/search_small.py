@@ -13,7 +13,7 @@ from search_problems import hypervolume
 import hea_design as hd
 from hea_design.design.engine import optimize
 from hea_design.design.problem import Problem
-from hea_design.design.scoring import score
+from hea_design.design.scoring import Guards, score
 
 ANNEALED = "homogenize 1200C 24h > roll 80% > anneal 800C 1h"
 THREE = {"maximize": "yield,elongation", "minimize": "cost"}
@@ -30,6 +30,7 @@ SPACES = {
     "4 elements by 2 at%, and rolling": (
         hd.Goal(min_yield_mpa=500),
         hd.DesignSpace("Co,Cr,Fe,Ni", step_at_pct=2, steps="roll"),
+        Guards(min_support=None),
     ),
 }
 

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from itertools import product
 
+import jax
 import moocore
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from hea_design.design.checks import check
 from hea_design.design.engine import optimize
 from hea_design.design.problem import Problem
 from hea_design.design.program import BATCH, Aim, Program
-from hea_design.design.scoring import Scores
+from hea_design.design.scoring import Guards, Scores
 from hea_design.design.variation import starting_genes
 
 ANNEALED = "homogenize 1200C 24h > roll 80% > anneal 800C 1h"
@@ -36,8 +37,9 @@ def test_the_true_front_of_a_small_space_is_found(model, goal, elements, lab, ro
         if sum(amounts) == 100
         for route in routes
     ]
-    problem = Problem.of(model, goal, DesignSpace(elements, step_at_pct=5, **lab))
-    checked = check(model, every, goal)
+    guards = Guards(min_support=None)
+    problem = Problem.of(model, goal, DesignSpace(elements, step_at_pct=5, **lab), guards)
+    checked = check(model, every, goal, guards=guards)
     rows = np.flatnonzero(checked.passes)
     true = rows[moocore.is_nondominated(problem.values(checked.scores)[rows], maximise=True)]
     found = problem.region.alloys(optimize(problem).found.front(problem).genes)
@@ -82,8 +84,6 @@ def test_the_gradient_in_the_genes_agrees_with_a_step_of_one_rung(model):
 
 
 def test_another_goal_and_space_compile_nothing(model, caplog):
-    import jax
-
     search(Goal(phase="FCC"), model=model, effort=0.1)
     goal = Goal(min_uts_mpa=900, confidence=0.3, minimize="cost,density", test="compression")
     with jax.log_compiles():

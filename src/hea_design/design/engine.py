@@ -36,7 +36,7 @@ def optimize(
         snapped = region.snap(starting_genes(region, STARTS, random))
         archive.add(snapped, program.scores(snapped.inputs))
     first, front = _most_promising(problem, archive.found, random), archive.found.front(problem)
-    least_range = problem.values(first.scores).std(axis=0) + 1e-6
+    least_range = problem.values(first.scores).std(axis=0) / 2 + 1e-6
     scale = _scale(problem, front, least_range)
     climbers = _aimed(first.genes, len(scale), FIRST_STRIDES, random)
     evolution = Evolution(problem, seed)
@@ -71,10 +71,7 @@ def _most_promising(problem: Problem, found: Found, random: np.random.Generator)
 def _scale(problem: Problem, front: Found, least_range: np.ndarray) -> np.ndarray:
     """1 over the front's range in each objective."""
     values = problem.values(front.scores)
-    return 1 / np.maximum(np.ptp(values, axis=0) if len(values) else 0, NARROWEST * least_range)
-
-
-NARROWEST = 0.5
+    return 1 / np.maximum(np.ptp(values, axis=0) if len(values) else 0, least_range)
 
 
 def _aimed(

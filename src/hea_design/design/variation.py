@@ -7,9 +7,9 @@ import numpy as np
 from hea_design.design.region import Region
 
 MEASURED_SHARE = 0.5
-MELT_RATE = 0.2  # of offspring keep their parent's route, but start on a new composition
+MELT_RATE = 0.12  # of offspring keep their parent's route, but start on a new composition
 ELEMENT_RATE = 0.2  # of offspring take in a new element
-STEP_RATE = 0.06  # of their stages draw a step anew
+STEP_RATE = 0.4  # of offspring redo one stage of their route
 
 
 def random_genes(region: Region, count: int, random: np.random.Generator) -> np.ndarray:
@@ -50,20 +50,24 @@ def _measured(region: Region) -> tuple[np.ndarray, np.ndarray]:
 
 
 def jumped(region: Region, genes: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """These genes, some with an element exchanged or added, and some with a step changed."""
-    genes, rows = genes.copy(), np.arange(len(genes))
-    amounts = genes[:, region.amounts]
+    """These genes, some with an element brought in, a stage redone or a new composition."""
+    genes, count, menu = genes.copy(), len(genes), region.menu
+    amounts, rows = genes[:, region.amounts], np.arange(count)
     draw = random.random(amounts.shape)
     leaving = (draw * (amounts > 0.005)).argmax(axis=1)
     entering = (draw * (amounts <= 0.005)).argmax(axis=1)
-    share = random.choice([0.1, 0.3, 1], len(genes)) * (random.random(len(genes)) < ELEMENT_RATE)
+    share = random.choice([0.1, 0.3, 1], count) * (random.random(count) < ELEMENT_RATE)
     moved = share * amounts[rows, leaving]
     amounts[rows, leaving] -= moved
     amounts[rows, entering] += moved
 
-    fresh = starting_genes(region, len(genes), random)
-    rate = np.zeros(region.size)
-    rate[region.choices], rate[region.settings] = STEP_RATE, STEP_RATE / 2
-    renewed = random.random(genes.shape) < rate
-    renewed[:, region.amounts] = random.random((len(genes), 1)) < MELT_RATE
-    return np.where(renewed, fresh, genes)
+    # A stage that is redone draws new settings, and a step for certain if it had none.
+    plans = menu.plans_of(genes[:, region.route])
+    redone = random.integers(len(menu.options), size=(count, 1)) == np.arange(len(menu.options))
+    redone &= random.random((count, 1)) < STEP_RATE
+    drawn = random.integers((plans == 0) & (menu.options > 1), menu.options)
+    genes[:, region.choices] = menu.choice_genes(np.where(redone, drawn, plans))
+    renewed = np.zeros(genes.shape, bool)
+    renewed[:, region.amounts] = random.random((count, 1)) < MELT_RATE
+    renewed[:, region.settings] = redone[:, menu.setting[0]]
+    return np.where(renewed, starting_genes(region, count, random), genes)
