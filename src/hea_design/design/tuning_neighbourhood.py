@@ -62,13 +62,13 @@ class Neighbourhood:
         moves, room = points - anchor, np.maximum(high - anchor, 0) * self._may_rise(points)
         zero = 0 * room
         least, most = np.stack([zero, zero + low - anchor], 1), np.stack([room, zero], 1)
-        element_bounds = [bound[..., elements].reshape(len(points), -1) for bound in (least, most)]
+        floor, ceiling = (bound[..., elements].reshape(len(points), -1) for bound in (least, most))
 
         def shortened(by: np.ndarray) -> np.ndarray:
             rise_and_fall = np.stack([moves - by, moves + by], axis=1)
             amounts = rise_and_fall[..., elements].reshape(len(points), -1)
             parts = rise_and_fall.clip(least, most)
-            parts[..., elements] = project(amounts, *element_bounds, 0).reshape(len(points), 2, -1)
+            parts[..., elements] = project(amounts, floor, ceiling, 0).reshape(len(points), 2, -1)
             return parts.sum(axis=1)
 
         too_little, enough = 0 * radii, abs(moves).max(axis=1, keepdims=True)

@@ -88,8 +88,8 @@ class Trials:
             self.step(points[np.arange(first, first + BATCH) % count], self.at_rest)[:2]
             for first in range(0, count, BATCH)
         ]
-        joined = jax.tree.map(lambda *parts: np.concatenate(parts)[:count], *batches)
-        return self._inputs(points), *joined
+        outputs, scores = jax.tree.map(lambda *parts: np.concatenate(parts)[:count], *batches)
+        return self._inputs(points), outputs, scores
 
     def try_out(self, points: np.ndarray) -> None:
         """Evaluate and keep those rounded points that are new."""
