@@ -1,5 +1,6 @@
 """The entry point: it gathers the commands and turns errors into exit statuses."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -47,6 +48,7 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 def main() -> None:
     """The `hea-design` command."""
+    gc.set_threshold(50_000, 20, 100)  # importing and tracing make many objects that never die
     use_private_cache()
     os.environ.setdefault("JAX_PLATFORMS", "cpu")  # a GPU is slower for jobs this small
     run(sys.argv[1:])

@@ -50,6 +50,7 @@ class Laws(NamedTuple):
     embrittlement_by_strain: Array
     embrittlement_by_work: Array
     embrittlement_by_strength: Array
+    second_phase_compression: Array  # they bear more load when pressed than when pulled
     phase_loss: Array  # log odds of a single phase, lost to precipitation
 
 
@@ -95,13 +96,25 @@ _PRIORS = Laws(
     embrittlement_by_strain=(0.8, 0.19),
     embrittlement_by_work=(0.5, 0.12),
     embrittlement_by_strength=(0.4, 0.1),
+    second_phase_compression=(0.6, 0.4),
     phase_loss=(3, 0.25),
 )
 _VALUES, _UNITS = np.array(_PRIORS, np.float32).T
+# The textbook values are FCC's. A BCC alloy recrystallises at a lower share of its melting point,
+# and gains less from fine grains and from cold work. In units of change:
+_SHIFTS = {
+    "recrystallisation_onset": -3,
+    "log_grain_um": 3,
+    "log_hall_petch": -2,
+    "log_work_mpa": -3,
+}
+_WITHOUT_FCC = np.array([_SHIFTS.get(name, 0) for name in Laws._fields[:BY_COMPOSITION]], "f4")
 
 
-def laws_from(by_composition: Array, shared: Array) -> Laws:
+def laws_from(by_composition: Array, shared: Array, fcc: Array) -> Laws:
     """The constants, from a network's raw outputs (n, BY_COMPOSITION) and parameters (SHARED,)."""
+
+    by_composition += (1 - fcc[:, None]) * _WITHOUT_FCC
 
     def bounded(raw: Array, which: slice) -> Array:
         return _VALUES[which] + 4 * _UNITS[which] * jnp.tanh(raw / 4)

@@ -78,7 +78,7 @@ class Member(nn.Module):
         raw = _Correction(BY_COMPOSITION)(hidden) + _Correction(BY_COMPOSITION, False)(
             features.family
         )
-        law = laws_from(raw, self.param("shared", _zeros, (SHARED,)))
+        law = laws_from(raw, self.param("shared", _zeros, (SHARED,)), fcc)
         potential = jnp.log1p(jnp.exp(law.precipitation + features.precipitation_prior))
 
         # A history that is not known starts from the average state of such alloys, FCC or not.

@@ -61,6 +61,8 @@ def under_test(room: Strength, law: Laws, inputs: Inputs, melting_k: Array) -> t
     unstable = (room.grain_size + room.cold_work) / (sum(room) + room.solid_solution)
     softening = law.softening - law.fine_grain_softening * unstable
     left = jax.lax.logistic((softening - test_k / melting_k) / law.softening_width) + 0.005
+    pressed = 1 + law.second_phase_compression * inputs.compression
+    parts = jnp.stack(room._replace(second_phases=room.second_phases * pressed), axis=1)
     follows = jnp.array([1, *[_OTHERS_THERMAL_SHARE] * 3])
     factor = left * jnp.exp(law.compression * inputs.compression)
-    return jnp.stack(room, axis=1) * (1 + thermal[:, None] * follows) * factor[:, None], left
+    return parts * (1 + thermal[:, None] * follows) * factor[:, None], left
