@@ -66,10 +66,14 @@ def test_a_new_element_is_learned_from_its_rows(model, tmp_path):
 
 def test_networks_train_from_nothing(lab):
     elements = ("Al", "Co", "Cr", "Fe", "Ni")
-    trained = fit(lab, elements=elements, members=2, members_per_fold=2, steps=200)
+    unphased = hd.Dataset(replace(row, phase=None) for row in lab)
+    trained = fit(unphased, elements=elements, members=2, members_per_fold=2, steps=200)
     assert trained.predict(lab).median[:, 0] == pytest.approx([r.yield_mpa for r in lab], rel=0.2)
     assert trained.about["held_out"]["after"]["yield_mpa"]["rows"] == len(lab)
     assert not trained.evidence
+    said = trained.predict(ALLOYS[0])[0]  # and it claims little of what it never saw
+    assert max(said.phase_probability.values()) < 0.2
+    assert said.hardness_high_hv > 3 * said.hardness_low_hv
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,8 @@ _PRIOR = {
     "ignorance": np.array([[4, 0.4 * sd**2, 0.5 * sd**2] for sd in USUAL_SCATTER]),
 }
 _PRIOR_SD = 0.15
+_NEVER_MEASURED = 3  # times the usual scatter, for a property that rests on the laws alone
+_ENOUGH_PHASES = 50  # with fewer seen, phase odds are drawn towards even
 _PRIOR_LOADINGS = np.array([0.85, -0.4, 0.7, 0.7])
 
 
@@ -73,6 +75,8 @@ def fit_variances(doubts: Doubts, mean: np.ndarray, targets: Targets) -> Weights
             prior = (values[index] for values in _PRIOR.values())
             for name, values in _fit(terms, (targets.latent - mean)[rows, index], *prior).items():
                 fitted[name][index] = values
+        else:
+            fitted["scatter"][index, -1] += np.log(_NEVER_MEASURED)
     return fitted
 
 
@@ -115,4 +119,5 @@ def fit_sharpness(logits: np.ndarray, phase: np.ndarray) -> float:
         probability = softmax(logits * np.exp(log_factor), axis=-1).mean(axis=0)
         return float(5 * log_factor**2 - np.sum(phase * np.log(probability + 1e-6)))
 
-    return float(np.exp(minimize_scalar(cost, bounds=(-2, 0.5)).x))
+    trust = min(phase.sum() / _ENOUGH_PHASES, 1)
+    return float(trust * np.exp(minimize_scalar(cost, bounds=(-2, 0.5)).x))
