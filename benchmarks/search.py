@@ -124,13 +124,13 @@ def main():
     parser.add_argument("--scratch", type=Path, default=None)
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument(
-        "--slow-seeds", type=int, default=5, help="for SMS-EMOA, Optuna and the parts"
+        "--slow-seeds", type=int, default=1, help="for SMS-EMOA, Optuna and the parts"
     )
     parser.add_argument("--evaluations", type=int, default=100_000)
     parser.add_argument(
-        "--peer-seconds", type=float, default=6, help="Optuna's cap; others have 5 times it"
+        "--peer-seconds", type=float, default=5, help="Optuna's cap; others have 5 times it"
     )
-    parser.add_argument("--long-effort", type=float, default=12)
+    parser.add_argument("--long-effort", type=float, default=10)
     parser.add_argument("--problems", type=int, nargs="*", help="only these, counted from 0")
     parser.add_argument("--only", nargs="*", help="make only the runs with these names")
     options = parser.parse_args()

@@ -52,10 +52,15 @@ class Archive:
         """Keep the recipes that are new."""
         self.evaluations += len(snapped.genes)
         finite = np.isfinite(scores.objectives.sum(axis=1) + scores.margins.sum(axis=1))
-        keys = zip(snapped.keys[finite].tolist(), np.flatnonzero(finite).tolist(), strict=True)
-        new = {key: row for key, row in keys if key not in self._seen}
-        self._seen.update(new)
-        self._parts.append(Found(snapped.genes, scores).take(np.array([*new.values()], int)))
+        rows = self.unseen(snapped)
+        rows = rows[finite[rows]]
+        self._seen.update(snapped.keys[rows].tolist())
+        self._parts.append(Found(snapped.genes, scores).take(rows))
+
+    def unseen(self, snapped: Snapped) -> np.ndarray:
+        """One row for each of these recipes that has not been scored."""
+        rows = {key: row for row, key in enumerate(snapped.keys.tolist()) if key not in self._seen}
+        return np.fromiter(rows.values(), int, len(rows))
 
     @property
     def found(self) -> Found:

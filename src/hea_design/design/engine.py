@@ -8,6 +8,7 @@ from hea_design.design.archive import Archive, Found
 from hea_design.design.climbing import Climbers, climb
 from hea_design.design.evolution import Evolution
 from hea_design.design.gaps import gap_fillers
+from hea_design.design.neighbours import complete_front
 from hea_design.design.problem import Problem
 from hea_design.design.program import BATCH, Program
 from hea_design.design.variation import starting_genes
@@ -20,6 +21,7 @@ FIRST_STEPS, STEPS = 12, 6  # evaluations of each climber in the first generatio
 FIRST_STRIDES, STRIDES = (0.05, 0.05), (0.008, 0.04)
 FILLING = (0.05, 0.9)  # the share of each batch that fills gaps in the front, at first and at last
 LEAN, LONE_SHARE = 0.15, 0.15  # the spread of offspring's aims; the share that chase one objective
+SMALL_SPACE = 0.6  # a space is small if under this share of the recipes scored were new
 
 
 def optimize(
@@ -58,6 +60,8 @@ def optimize(
         if filling:
             fillers = gap_fillers(problem, front, scale, filling, random)
             climbers = Climbers(*map(np.concatenate, zip(climbers, fillers, strict=True)))
+    if len(archive) < SMALL_SPACE * archive.evaluations:
+        complete_front(program, archive, generations * STEPS * BATCH)
     return archive
 
 
