@@ -1,6 +1,6 @@
 """The default model: an ensemble of `Member`s with calibrated uncertainty."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -27,9 +27,11 @@ _LAB_SHARE = 0.6
 def run_members(weights: Weights, inputs: Inputs) -> MemberOutputs:
     """Every member's outputs, stacked along a new first axis."""
     features = features_of(weights, inputs.fractions)
-    return jax.vmap(lambda params: Member().apply({"params": params}, features, inputs))(
-        weights["members"]
-    )
+
+    def run(params: Weights) -> Any:
+        return Member().apply({"params": params}, features, inputs)
+
+    return jax.vmap(run)(weights["members"])
 
 
 class Doubts(NamedTuple):

@@ -82,12 +82,11 @@ def features_of(weights: Weights, fractions: Array) -> Features:
     nearness = view @ families.T - (jnp.sum(view**2, 1)[:, None] + jnp.sum(families**2, 1)) / 2
     formers, load = jnp.unstack(fractions @ weights["priors"], axis=1)
     return Features(
-        jnp.concatenate([scaled, curves], axis=1),
-        jnp.exp(nearness / _FAMILY_WIDTH**2),
-        *(
-            described[:, DESCRIPTORS.index(name)]
-            for name in ("melting_k", "log_fcc_strength", "log_bcc_strength")
-        ),
+        vector=jnp.concatenate([scaled, curves], axis=1),
+        family=jnp.exp(nearness / _FAMILY_WIDTH**2),
+        melting_k=described[:, DESCRIPTORS.index("melting_k")],
+        log_fcc_strength=described[:, DESCRIPTORS.index("log_fcc_strength")],
+        log_bcc_strength=described[:, DESCRIPTORS.index("log_bcc_strength")],
         precipitation_prior=3 * jnp.tanh(formers / 3) - 1.5,
         fcc_overload=load**6 / (load**6 + 8),
     )
