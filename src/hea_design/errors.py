@@ -1,6 +1,8 @@
-"""The error that bad input raises, and the check that most numbers need."""
+"""The error that bad input raises, and the checks that most numbers need."""
 
 from numbers import Real
+
+MAX_SEED = 2**31 - 1
 
 
 class InputError(ValueError):
@@ -13,3 +15,11 @@ def checked_number(name: str, value: object, low: float, high: float) -> float:
         shown = f"{value:g}" if isinstance(value, float) else repr(value)
         raise InputError(f"{name} is {shown}: give a number from {low:g} to {high:g}")
     return float(value)
+
+
+def checked_count(name: str, value: object, low: int, high: int) -> int:
+    """Return `value` as an int, if it is a whole number from `low` to `high`."""
+    number = checked_number(name, value, low, high)
+    if not number.is_integer():
+        raise InputError(f"{name} is {number:g}: give a whole number")
+    return int(number)

@@ -35,14 +35,7 @@ def alloy_table(
         lines += ["", *_recipe(str(record.get("id") or number), record), _INDENT + figures]
         nearest = [f"nearest: {measured_alloy(row)}" for row in (record.get("nearest") or [])[:1]]
         for remark in [*remarks(record), *nearest]:
-            lines += textwrap.wrap(
-                remark,
-                WIDTH,
-                initial_indent=_INDENT,
-                subsequent_indent=_INDENT + "  ",
-                break_long_words=False,
-                break_on_hyphens=False,
-            )
+            lines += wrapped(remark, _INDENT)
     lines += ["", "Medians, with 90 % intervals in brackets."]
     if not all(record.get("in_domain", True) for record in records):
         lines.append("Support NO: the training data hold nothing like this alloy, route and test.")
@@ -53,6 +46,18 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     """One line a row, with each column as wide as its longest cell."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def wrapped(text: str, indent: str = "", hanging: int = 2) -> list[str]:
+    """Lines that break only at spaces. Those after the first start `hanging` columns further in."""
+    return textwrap.wrap(
+        text,
+        WIDTH,
+        initial_indent=indent,
+        subsequent_indent=" " * (len(indent) + hanging),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
 
 
 def _recipe(label: str, record: Record) -> list[str]:

@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,18 +11,13 @@ from hea_design.cli.output import Output, note
 from hea_design.cli.score_text import evaluation_text, score_lines
 from hea_design.tables.measured import measured_rows
 
-RouteOfRows = Annotated[
-    str | None,
-    typer.Option("--route", help="The process of rows that state none; unknown unless given."),
-]
-
 
 def evaluate(
     data: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Measured alloys; the model's own unless given."),
     ] = None,
-    route: RouteOfRows = None,
+    route: run.RouteOfRowsOption = None,
     test: run.TestOption = "tension",
     test_temp: run.TestTempOption = 25.0,
     column: run.ColumnOption = None,
@@ -34,11 +29,14 @@ def evaluate(
 ) -> None:
     """Score a model on measured alloys: error, coverage, phase confusion and the worst rows."""
     out = Output(format, output, inputs=[data])
-    defaults = {"route": route, "test": test, "test_temp_c": test_temp}
-    read = partial(run.read_input, data, column, skip_bad_rows, sheet, **defaults) if data else None
-    rows = read and measured_rows(read())
+    rows = None
+    if data:
+        defaults: dict[str, Any] = {"route": route, "test": test, "test_temp_c": test_temp}
+        read = partial(run.read_input, data, column, skip_bad_rows, sheet, **defaults)
+        rows = measured_rows(read())
     surrogate = run.load_model(model)
-    if read and rows and any(surrogate.refusal(row.alloy, row.condition) for row in rows):
+    if rows and any(surrogate.refusal(row.alloy, row.condition) for row in rows):
+        # Read again, so that the reader lists the refused rows, or skips them.
         rows = read(check=lambda row: surrogate.encode([row.alloy], row.condition))
 
     from hea_design.models.evaluation import evaluate as evaluated

@@ -1,13 +1,12 @@
 """`hea-design explain`."""
 
-import textwrap
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from hea_design.alloys import Alloy, Condition
 from hea_design.cli import run_options as run
-from hea_design.cli.alloy_table import WIDTH, aligned, alloy_table
+from hea_design.cli.alloy_table import aligned, alloy_table, wrapped
 from hea_design.cli.output import Output
 from hea_design.errors import InputError
 from hea_design.tables.phrases import NAMES, UNITS, figure
@@ -59,7 +58,7 @@ def _text(result: "Explanation") -> str:
 
 
 def _block(title: str, rows: list[list[str]]) -> str:
-    return "\n".join([textwrap.fill(title, WIDTH), *(f"  {line}" for line in aligned(rows))])
+    return "\n".join([*wrapped(title, hanging=0), *(f"  {line}" for line in aligned(rows))])
 
 
 def _parts(parts_mpa: dict[str, float]) -> str:

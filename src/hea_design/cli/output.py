@@ -4,13 +4,12 @@ import codecs
 import io
 import os
 import sys
-import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
-from hea_design.cli.alloy_table import WIDTH, alloy_table
+from hea_design.cli.alloy_table import alloy_table, wrapped
 from hea_design.errors import InputError
 from hea_design.tables import writer
 from hea_design.tables.tabular import Tabular
@@ -80,15 +79,8 @@ def note(*notes: str) -> None:
     """Print remarks on standard error, each wrapped to the width of the tables."""
     with _harmless(sys.stderr) as stream:
         for line in (line for text in notes for line in text.splitlines()):
-            indent = " " * (len(line) - len(line.lstrip()) + 2)
-            wrapped = textwrap.fill(
-                line,
-                WIDTH,
-                subsequent_indent=indent,
-                break_long_words=False,
-                break_on_hyphens=False,
-            )
-            print(wrapped, file=stream)
+            words = line.lstrip()
+            print("\n".join(wrapped(words, line.removesuffix(words))), file=stream)
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """`hea-design reproduce`."""
 
-import textwrap
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hea_design.alloys.elements import PAPER_ELEMENTS
-from hea_design.cli.alloy_table import WIDTH, aligned
+from hea_design.cli.alloy_table import aligned, wrapped
 from hea_design.cli.output import Output, note, progress
 from hea_design.cli.run_options import FormatOption, OutputOption, SeedOption
 from hea_design.errors import InputError
@@ -84,9 +83,7 @@ def _text(result: "Reproduction") -> str:
     ]
     for claim in result.claims:
         lines.append(f"  {claim.verdict.upper():<9}{claim.claim}")
-        lines += textwrap.wrap(
-            claim.evidence, WIDTH, initial_indent=" " * 11, subsequent_indent=" " * 11
-        )
+        lines += wrapped(claim.evidence, " " * 11, hanging=0)
     return "\n".join(lines)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from hea_design.cli.output import note
-from hea_design.errors import InputError
+from hea_design.errors import MAX_SEED, InputError
 from hea_design.models.folder import model_folder
 from hea_design.tables.dataset import Dataset
 
@@ -15,39 +15,47 @@ if TYPE_CHECKING:
     from hea_design.models.surrogate import Surrogate
 
 
-def _option(panel: str, *names: str, **settings: Any) -> Any:
+UNMET = 3  # the exit status when nothing meets the goal
+
+
+def option(panel: str, *names: str, **settings: Any) -> Any:
+    """An option that `--help` lists under the heading `panel`."""
     return typer.Option(*names, rich_help_panel=panel, **settings)
 
 
 TestOption = Annotated[
     Literal["tension", "compression"],
-    _option("Test", "--test", case_sensitive=False, help="How strength and strain are measured."),
+    option("Test", "--test", case_sensitive=False, help="How strength and strain are measured."),
 ]
 TestTempOption = Annotated[
-    float, _option("Test", "--test-temp", metavar="°C", help="Test temperature.")
+    float, option("Test", "--test-temp", metavar="°C", help="Test temperature.")
 ]
 ModelOption = Annotated[
-    str, _option("Run", "--model", metavar="NAME", help="default, paper, or a model's folder.")
+    str, option("Run", "--model", metavar="NAME", help="default, paper, or a model's folder.")
 ]
 EvidenceOption = Annotated[
     list[Path] | None,
-    _option("Run", "--evidence", metavar="FILE", help="More measured alloys to compare with."),
+    option("Run", "--evidence", metavar="FILE", help="More measured alloys to compare with."),
 ]
 SeedOption = Annotated[
-    int, _option("Run", "--seed", min=0, max=2**31 - 1, help="The same seed gives the same result.")
+    int, option("Run", "--seed", min=0, max=MAX_SEED, help="The same seed gives the same result.")
 ]
-CountOption = Annotated[int, _option("Run", "-n", min=1, max=1000, help="How many alloys to give.")]
+Effort = Annotated[float, option("Run", metavar="TIMES", help="Search this many times as long.")]
+Extrapolate = Annotated[
+    bool, option("Run", "--extrapolate", help="Also propose what the data do not support.")
+]
+CountOption = Annotated[int, option("Run", "-n", min=1, max=1000, help="How many alloys to give.")]
 FormatOption = Annotated[
     Literal["table", "json", "csv"] | None,
-    _option("Run", "--format", case_sensitive=False, help="What to print; a table unless given."),
+    option("Run", "--format", case_sensitive=False, help="What to print; a table unless given."),
 ]
 OutputOption = Annotated[
     Path | None,
-    _option("Run", "--output", "-o", metavar="FILE", help="Write a .csv, .xlsx, .json or .html."),
+    option("Run", "--output", "-o", metavar="FILE", help="Write a .csv, .xlsx, .json or .html."),
 ]
 ColumnOption = Annotated[
     list[str] | None,
-    _option(
+    option(
         "Input table",
         "--column",
         metavar="HEADER=FIELD",
@@ -55,11 +63,15 @@ ColumnOption = Annotated[
     ),
 ]
 SkipBadRowsOption = Annotated[
-    bool, _option("Input table", "--skip-bad-rows", help="Go on without rows that cannot be used.")
+    bool, option("Input table", "--skip-bad-rows", help="Go on without rows that cannot be used.")
 ]
 SheetOption = Annotated[
     str | None,
-    _option("Input table", "--sheet", metavar="NAME", help="Which sheet of a workbook to read."),
+    option("Input table", "--sheet", metavar="NAME", help="Which sheet of a workbook to read."),
+]
+RouteOfRowsOption = Annotated[
+    str | None,
+    typer.Option("--route", help="The process of rows that state none; unknown unless given."),
 ]
 
 

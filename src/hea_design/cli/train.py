@@ -1,12 +1,12 @@
 """`hea-design train`: a model that knows a lab's own measurements."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from hea_design.cli import run_options as run
-from hea_design.cli.evaluate import RouteOfRows
 from hea_design.cli.output import note, progress, show
 from hea_design.cli.score_text import score_lines
 from hea_design.errors import InputError
@@ -14,9 +14,7 @@ from hea_design.models.folder import check_destination
 from hea_design.tables.dataset import Dataset
 from hea_design.tables.measured import measured_rows
 
-
-def _rebuilding(*names: str, **settings: str) -> typer.models.OptionInfo:
-    return typer.Option(*names, rich_help_panel="Rebuilding the shipped model", **settings)  # type: ignore[call-overload]
+_rebuilding = partial(run.option, "Rebuilding the shipped model")
 
 
 def train(
@@ -32,7 +30,7 @@ def train(
     from_scratch: Annotated[
         bool, typer.Option("--from-scratch", help="Train new networks on --data alone.")
     ] = False,
-    route: RouteOfRows = None,
+    route: run.RouteOfRowsOption = None,
     test: run.TestOption = "tension",
     test_temp: run.TestTempOption = 25.0,
     column: run.ColumnOption = None,

@@ -1,16 +1,14 @@
 """`hea-design tune`."""
 
-import textwrap
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from hea_design.alloys import Alloy
 from hea_design.cli import run_options as run
-from hea_design.cli.alloy_table import WIDTH, alloy_table
+from hea_design.cli.alloy_table import alloy_table, wrapped
 from hea_design.cli.design_options import goal_options, space_options, with_options
 from hea_design.cli.output import Output, note
-from hea_design.cli.search import UNMET, Extrapolate
 from hea_design.design.goal import QUANTITIES, Goal
 from hea_design.design.space import DesignSpace
 from hea_design.design.tuning_scope import Scope
@@ -22,9 +20,7 @@ if TYPE_CHECKING:
 
 
 def _option(name: str, text: str, metavar: str | None = None) -> Any:
-    return typer.Option(
-        name, metavar=metavar, help=text, rich_help_panel="Tuning", show_default=False
-    )
+    return run.option("Tuning", name, metavar=metavar, help=text, show_default=False)
 
 
 @with_options(goal=goal_options, space=space_options)
@@ -54,7 +50,7 @@ def tune(
     ] = None,
     model: run.ModelOption = "default",
     evidence: run.EvidenceOption = None,
-    extrapolate: Extrapolate = False,
+    extrapolate: run.Extrapolate = False,
     seed: run.SeedOption = 0,
     n: run.CountOption = 6,
     format: run.FormatOption = None,
@@ -88,12 +84,12 @@ def tune(
     note(*(result.notes if format in ("json", "csv") else result.assumptions))
     out.send(result, table=_text)
     if not result.met:
-        raise typer.Exit(UNMET)
+        raise typer.Exit(run.UNMET)
 
 
 def _text(result: "TuneResult") -> str:
     start, (best, *others) = result.start.record, result.records()
-    lines = textwrap.wrap(result.verdict, WIDTH, break_on_hyphens=False)
+    lines = wrapped(result.verdict, hanging=0)
     if best["change_size"] == 0:
         return "\n".join([*lines, "", alloy_table([start | {"id": "start"}])])
     gain = ", ".join(
@@ -102,15 +98,15 @@ def _text(result: "TuneResult") -> str:
         if q.name in result.objectives
     )
     chance = f"; the chance of a real gain is {per_cent(best['gain_probability'])}"
-    lines += ["", *_wrapped("Change: ", best["change"])]
-    lines += _wrapped("Effect: ", gain + chance * (best["gain_pct"] > 0))
+    lines += ["", *wrapped(best["change"], "Change: ", hanging=0)]
+    lines += wrapped(gain + chance * (best["gain_pct"] > 0), "Effect: ", hanging=0)
     after = best | {"id": "after" if result.met else "miss"}
     lines += ["", alloy_table([start | {"id": "before"}, after])]
     if others:
         lines += ["", "The best change of each size (1 is 1 at% swapped, 20 °C or 5 points rolled)"]
         lines.append(" size   gain  chance   yield  elong.  change")
         for record in sorted([best, *others], key=lambda record: record["change_size"]):
-            lines += _wrapped(_figures(record), record["change"])
+            lines += wrapped(record["change"], _figures(record), hanging=0)
     return "\n".join(lines)
 
 
@@ -120,7 +116,3 @@ def _figures(record: Record) -> str:
         f"{per_cent(record['gain_probability']):>6}  {figure(record['yield_mpa']):>6}  "
         f"{figure(record['elongation_pct']):>6}  "
     )
-
-
-def _wrapped(head: str, text: str) -> list[str]:
-    return textwrap.wrap(text, WIDTH, initial_indent=head, subsequent_indent=" " * len(head))

@@ -16,7 +16,7 @@ from hea_design.design.tuning_result import TuneResult
 from hea_design.design.tuning_scope import Scope
 from hea_design.design.tuning_trials import Trials
 from hea_design.design.tuning_words import change_in_words
-from hea_design.errors import InputError, checked_number
+from hea_design.errors import MAX_SEED, InputError, checked_count
 from hea_design.models.predictions import Predictions
 from hea_design.models.surrogate import Surrogate
 
@@ -48,7 +48,7 @@ def tune(
     goal, space, guards = goal or Goal(), space or DesignSpace(), guards or Guards()
     if not (isinstance(alloy, Alloy) and isinstance(goal, Goal) and isinstance(space, DesignSpace)):
         raise InputError("tune takes an Alloy, then a Goal, then a DesignSpace")
-    n, seed = int(checked_number("n", n, 1, 1000)), int(checked_number("seed", seed, 0, 2**63))
+    n, seed = checked_count("n", n, 1, 1000), checked_count("seed", seed, 0, MAX_SEED)
     alloy = Alloy(alloy.composition, alloy.route)
     scope = Scope(alloy, space, max_change_at_pct, lock, add, lock_route, route_reach)
     model = model if isinstance(model, Surrogate) else Surrogate.load(model)

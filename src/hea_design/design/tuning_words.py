@@ -1,6 +1,7 @@
 """The difference between two recipes, as a metallurgist would say it."""
 
 from hea_design.alloys import Alloy, Composition, Step
+from hea_design.tables.phrases import duration
 
 
 def change_in_words(before: Alloy, after: Alloy) -> str:
@@ -31,13 +32,9 @@ def _setting_changes(old: Step, new: Step) -> list[str]:
     if warmer_c := (new.temp_c or 0) - (old.temp_c or 0):
         changes.append(f"{round(abs(warmer_c), 2):g} °C {'hotter' if warmer_c > 0 else 'cooler'}")
     if old.time_h and new.time_h and new.time_h != old.time_h:
-        changes.append(f"for {_duration(new.time_h)} instead of {_duration(old.time_h)}")
+        changes.append(f"for {duration(new.time_h)} instead of {duration(old.time_h)}")
     if new.reduction_pct != old.reduction_pct:
         changes.append(f"by {new.reduction_pct:g} % instead of {old.reduction_pct:g} %")
     if new.pressure_mpa != old.pressure_mpa:
         changes.append(f"at {new.pressure_mpa:g} MPa instead of {old.pressure_mpa:g} MPa")
     return changes
-
-
-def _duration(time_h: float) -> str:
-    return f"{time_h:.4g} h" if time_h >= 1 else f"{60 * time_h:.4g} min"

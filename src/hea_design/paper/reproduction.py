@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 
 from hea_design.alloys.elements import PAPER_ELEMENTS
-from hea_design.errors import checked_number
+from hea_design.errors import MAX_SEED, checked_count
 from hea_design.models.paper_training import LEARNING_RATE, STEPS
 from hea_design.paper import accuracy, published
 from hea_design.paper.accuracy import Fits
@@ -103,9 +103,9 @@ def reproduce(
 
     With `sweep`, Figure 1 and the choice of size cover all 2,600 sizes, and else 125 of them.
     """
-    seeds = int(checked_number("the number of seeds", seeds, 2, 2000))
-    steps = int(checked_number("the number of training steps", steps, 1, 100_000))
-    seed = int(checked_number("the seed", seed, 0, 2**31 - 1))
+    seeds = checked_count("the number of seeds", seeds, 2, 2000)
+    steps = checked_count("the number of training steps", steps, 1, 100_000)
+    seed = checked_count("the seed", seed, 0, MAX_SEED)
     rng, sizes = np.random.default_rng(seed), ALL_SIZES if sweep else SOME_SIZES
     done, total = count(1), 2 * len(accuracy.NETWORKS) + Sweep.ticks(sizes, seeds)
 

@@ -26,9 +26,7 @@ def chart(status: Status) -> Chart:
 
 def page(status: Status) -> str:
     """The front, how the predictions fared, every experiment, and the sheets to print."""
-    offsets = ", ".join(
-        f"{phrases.NAMES[n]} {round(100 * v):+d} %" for n, v in status.lab_offsets.items()
-    )
+    offsets = phrases.lab_offsets_text(status.lab_offsets)
     blocks = [
         summary(
             f"Goal: {status.goal}.",

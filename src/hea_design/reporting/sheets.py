@@ -6,10 +6,12 @@ from typing import Any
 
 from markupsafe import Markup
 
+from hea_design.alloys.weighing import gram_decimals
 from hea_design.reporting import style
 from hea_design.reporting.markup import Sorted, section, table, tag
 from hea_design.reporting.recipes import recipe_cell
 from hea_design.tables.dataset import PROPERTIES
+from hea_design.tables.phrases import duration
 from hea_design.tables.tabular import Record
 
 _UNITS = {"g": " (g)", "c": " (°C)", "h": "", "pct": " (%)", "mpa": " (MPa)"}
@@ -42,14 +44,14 @@ def printed_sheets(sheets: Record, round: int) -> Markup | None:
 def _sheet(records: Sequence[Record]) -> Markup | None:
     """Records as a table for the bench: `temp_c` is headed `Temp (°C)`."""
     masses = [v for record in records for name, v in record.items() if name.endswith("_g") and v]
-    decimals = max((len(f"{mass:.10g}".partition(".")[2]) for mass in masses), default=0)
+    decimals = max(map(gram_decimals, masses), default=0)
 
     def cell(name: str, record: Record) -> Any:
         value = record.get(name)
         if value and name.endswith("_g"):
             return Sorted(f"{value:.{decimals}f}", value)
         if value and name == "time_h":
-            return Sorted(f"{value:.4g} h" if value >= 1 else f"{60 * value:.3g} min", value)
+            return Sorted(duration(value), value)
         if isinstance(value, str):  # an id is never broken at its hyphen
             return Markup(" ").join(tag("span", word, kind="whole") for word in value.split())
         return value

@@ -1,6 +1,6 @@
 """What a user's table brings along to its predictions."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Sequence
 from typing import Any
 
 from hea_design.tables.dataset import RANGES, Measurement
@@ -26,8 +26,12 @@ def carried(
         columns["lower_bounds"] = [sorted(row.lower_bounds) for row in rows]
     own: Columns = {}
     for key in dict.fromkeys(key for row in rows for key in row.extra):
-        name = key
-        while name in columns or name in own:
-            name = f"input_{name}"
-        own[name] = [row.extra.get(key) for row in rows]
+        own[free_name(key, {*columns, *own})] = [row.extra.get(key) for row in rows]
     return own | columns
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    """The name of a user's column, behind `input_` as often as it takes to be unlike `taken`."""
+    while name in taken:
+        name = f"input_{name}"
+    return name

@@ -6,6 +6,7 @@ from importlib.resources import files
 
 from hea_design.alloys import Alloy, Condition, Cooling, Phase, Step, StepKind
 from hea_design.tables.dataset import Dataset, Measurement
+from hea_design.tables.process_columns import LOWEST_HOMOGENIZING_C
 
 PAPER_DOI = "10.3390/met11101559"
 PROCESS_COLUMNS = (
@@ -13,7 +14,6 @@ PROCESS_COLUMNS = (
     "hot_roll_temp_c", "hot_roll_pct", "ht2_temp_c", "ht2_time_h", "forge",
     "hip_temp_c", "hip_pressure_mpa", "hip_time_h", "ht3_temp_c", "ht3_time_h",
 )  # fmt: skip
-_LOWEST_HOMOGENIZING_C = 950  # a cooler treatment of a casting is an ageing
 
 # Rows with no DOI of their own, by the reference that the paper cites for them.
 _SOURCES = {
@@ -71,7 +71,7 @@ def _steps(row: Row) -> list[Step]:
     cell = {name: float(row[name]) for name in PROCESS_COLUMNS}
     steps = []
     if temp_c := cell["ht1_temp_c"]:
-        kind = StepKind.HOMOGENIZE if temp_c >= _LOWEST_HOMOGENIZING_C else StepKind.AGE
+        kind = StepKind.HOMOGENIZE if temp_c >= LOWEST_HOMOGENIZING_C else StepKind.AGE
         cooling = Cooling.WQ if cell["water_quench"] else Cooling.FC if cell["slow_cool"] else None
         steps.append(Step(kind, temp_c, cell["ht1_time_h"], cooling=cooling))
     if temp_c := cell["hip_temp_c"]:

@@ -1,5 +1,7 @@
 """Fields of a record in words, the same on a terminal, in a spreadsheet and on a page."""
 
+from collections.abc import Mapping
+
 from hea_design.tables.tabular import Record
 
 UNITS = {"yield_mpa": "MPa", "elongation_pct": "%", "uts_mpa": "MPa", "hardness_hv": "HV"}
@@ -81,3 +83,13 @@ def measured_alloy(record: Record, with_source: bool = True) -> str:
     recipe = ", ".join(filter(None, [record["formula"], record.get("route"), unusual_test(record)]))
     source = f" [{record['source']}]" if with_source and record.get("source") else ""
     return ": ".join(filter(None, [recipe, measured_values(record)])) + source
+
+
+def duration(time_h: float) -> str:
+    """A holding time, in minutes if it is under an hour."""
+    return f"{time_h:.4g} h" if time_h >= 1 else f"{60 * time_h:.4g} min"
+
+
+def lab_offsets_text(offsets: Mapping[str, float]) -> str:
+    """How far a lab's results lie from the literature's, as in `yield -12 %, UTS +3 %`."""
+    return ", ".join(f"{NAMES[name]} {round(100 * share):+d} %" for name, share in offsets.items())

@@ -10,6 +10,7 @@ from typing import Any
 from hea_design.alloys import Alloy, Composition, Condition, Origin, Phase, Route
 from hea_design.alloys.formula import with_unit
 from hea_design.errors import InputError
+from hea_design.tables.carrying import free_name
 from hea_design.tables.cells import is_missing
 from hea_design.tables.column import Column
 from hea_design.tables.dataset import PROPERTIES, RANGES, Measurement
@@ -87,9 +88,7 @@ class RowReader:
         self.kept: dict[str, Column] = {}
         for column in filter(self._is_kept, columns):
             name = column.header or f"column_{column.index + 1}"
-            while name in _RECORD_NAMES or name in self.kept:
-                name = f"input_{name}"
-            self.kept[name] = column
+            self.kept[free_name(name, {*_RECORD_NAMES, *self.kept})] = column
 
     def _is_kept(self, column: Column) -> bool:
         """Whether the column comes through as it is: the user's own, a label or a reference."""
