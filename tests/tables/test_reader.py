@@ -7,7 +7,6 @@ import openpyxl
 import pytest
 
 from hea_design import InputError, read_table
-from hea_design.tables import grid
 from hea_design.tables.reader import Table
 
 CLEAN = (
@@ -66,6 +65,7 @@ FORMS = {
     "old mac lines": CLEAN.replace("\n", "\r"),
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "sep line": "sep=;\n" + GERMAN,
+    "sep line over commas": "sep=,\r\n" + CLEAN,
     "title": "Tensile results, March\nOperator,JB\n\n" + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n,,,,\n\n"),
     "trailing separators": CLEAN.replace("\n", ",,\n"),
@@ -179,6 +179,8 @@ def test_every_bad_row_is_listed_at_once(saved):
         ("CoCrNi\nCoNi\n", "no column names the alloys"),
         ('formula,note\nCoCrNi,"open\nCoNi,x\n', "line 2.*quotes"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), "save it as .csv or .xlsx"),
+        ("formula,note\nCoCrNi,a\0b\nCoNi,c\n", "save it as .csv or .xlsx"),
+        ("formula\nCoCrNi\n".encode("utf-16")[:-1], "save it"),
         (b"PK\x03\x04 and no more", "no sound xlsx"),
         ("formula" + ",x" * 1000 + "\nCoCrNi\n", "1,000 columns"),
     ],
@@ -193,8 +195,8 @@ def test_sizes_are_limited(saved, workbook, monkeypatch):
     path = workbook([["formula"], ["CoCrNi"]])
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("padding", bytes(2_000_000))
-    for name in ("MAX_UNPACKED_MB", "MAX_FILE_MB", "MAX_ROWS"):
-        monkeypatch.setattr(grid, name, 1)
+    for name in ("workbook.MAX_UNPACKED_MB", "grid.MAX_FILE_MB", "grid.MAX_ROWS"):
+        monkeypatch.setattr(f"hea_design.tables.{name}", 1)
     with pytest.raises(InputError, match="unpacks to at most 1 MB"):
         read_table(path)
     with pytest.raises(InputError, match="at most 1 MB"):

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from hea_design.errors import InputError
-from hea_design.tables.grid import Cell, PerCent
 from hea_design.tables.units import unit_named
+
+Cell = str | int | float  # text is stripped, and an empty cell is ""
 
 _MISSING = re.compile(
     r"|[-–—−/?.]+|#?n[./]?\s?a\.?|n[./]?[dm]\.?|nan|null|none|tb[ad]|unknown|pending"
@@ -28,6 +29,10 @@ _WITH_MARK = {
 }
 _BOUNDS = {">": ">", "≥": ">", "<": "<", "≤": "<"}
 _LONGEST = 60
+
+
+class PerCent(float):
+    """A number that its workbook shows with a per cent sign."""
 
 
 class Number(NamedTuple):

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from hea_design.alloys.elements import SYMBOLS
 from hea_design.errors import InputError
-from hea_design.tables.cells import Number, is_missing, is_number, read_number
-from hea_design.tables.grid import Cell
+from hea_design.tables.cells import Cell, Number, is_missing, is_number, read_number
 from hea_design.tables.headers import Meaning
 from hea_design.tables.units import UNITS
 

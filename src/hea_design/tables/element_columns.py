@@ -8,8 +8,8 @@ from hea_design.alloys import Composition
 from hea_design.alloys.elements import ALLOYING_ELEMENTS, DEFAULT_ELEMENTS
 from hea_design.alloys.formula import is_whole
 from hea_design.errors import InputError
+from hea_design.tables.cells import Cell
 from hea_design.tables.column import Column
-from hea_design.tables.grid import Cell
 from hea_design.tables.headers import MEASURED, Meaning
 from hea_design.tables.units import unit_named
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from hea_design.tables.cells import is_number
-from hea_design.tables.grid import MAX_COLUMNS, Cell
+from hea_design.tables.cells import Cell, is_number
+from hea_design.tables.grid import MAX_COLUMNS
 from hea_design.tables.headers import meaning_of, unit_in
 from hea_design.tables.units import unit_named
 

@@ -6,11 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from hea_design.alloys import Composition, Phase, Route
 from hea_design.alloys.step import STEP_NAME
 from hea_design.errors import InputError
-from hea_design.tables.cells import is_missing
+from hea_design.tables.cells import Cell, is_missing
 from hea_design.tables.column import Column
 from hea_design.tables.dataset import RANGES
 from hea_design.tables.element_columns import settle_elements
-from hea_design.tables.grid import Cell
 from hea_design.tables.header_row import HeaderRow
 from hea_design.tables.headers import Meaning, is_computed, looks_like_setting, meaning_of, unit_in
 from hea_design.tables.phrases import bound_names

@@ -8,9 +8,8 @@ from typing import Any
 from hea_design.alloys import Cooling, Route, Step, StepKind
 from hea_design.alloys.step import HEAT_TREATMENTS
 from hea_design.errors import InputError
-from hea_design.tables.cells import is_missing
+from hea_design.tables.cells import Cell, is_missing
 from hea_design.tables.column import Column
-from hea_design.tables.grid import Cell
 from hea_design.tables.headers import Meaning, meaning_of
 
 # In the order that they are done. A heat treatment marked None is named by its place.

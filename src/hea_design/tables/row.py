@@ -11,11 +11,10 @@ from hea_design.alloys import Alloy, Composition, Condition, Origin, Phase, Rout
 from hea_design.alloys.formula import with_unit
 from hea_design.errors import InputError
 from hea_design.tables.carrying import free_name
-from hea_design.tables.cells import is_missing
+from hea_design.tables.cells import Cell, is_missing
 from hea_design.tables.column import Column
 from hea_design.tables.dataset import PROPERTIES, RANGES, Measurement
 from hea_design.tables.element_columns import composition_of, element_groups
-from hea_design.tables.grid import Cell
 from hea_design.tables.layout import SOURCES
 from hea_design.tables.process_columns import ROOM_TEMPERATURE, route_of
 
