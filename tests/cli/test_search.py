@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 
@@ -16,6 +17,12 @@ def test_the_table_fits_80_columns_and_the_assumptions_go_to_standard_error(cli)
     assert all(word in run.out for word in ("yield MPa", "goal", "nearest:", "90 % intervals"))
     notes = " ".join(run.err.split())
     assert "maximise yield" in notes and "Al at 0 or 2-4" in notes and "1100 °C" in notes
+
+
+def test_hardness_and_uts_are_shown_when_the_goal_names_them(cli):
+    run = cli("search", *QUICK, "--min-uts", 900, "--maximize", "hardness")
+    assert run.status == 0
+    assert len(re.findall(r"UTS \d+ \(.*MPa, hardness \d+ \(.*HV", run.out)) == 4
 
 
 def test_predict_on_a_printed_row_gives_that_row(cli):

@@ -33,6 +33,10 @@ def test_a_clash_is_refused_by_name(values, cause):
         Grid.of(DesignSpace(**values))
 
 
+def test_none_takes_the_default():
+    assert DesignSpace(exclude=None, require=None, ranges=None) == DesignSpace()
+
+
 def test_carbon_is_searched_only_when_named():
     assert "C" not in Grid.of(DesignSpace()).symbols
     assert "C" in Grid.of(DesignSpace(ranges={"C": (0, 1)})).symbols

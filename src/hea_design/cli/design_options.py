@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import wraps
 from typing import Annotated, Any
 
@@ -18,16 +18,21 @@ Count = int | None
 Texts = list[str] | None
 
 
-def with_options(**groups: Callable[..., Any]) -> Callable[[Callable], Callable]:
+def with_options(
+    omit: Collection[str] = (), **groups: Callable[..., Any]
+) -> Callable[[Callable], Callable]:
     """Give a command the options of each group, and hand it what the group makes of them.
 
     A command `search(goal: Goal, ...)` under `@with_options(goal=goal_options)` takes every
-    parameter of `goal_options` in the place of `goal`.
+    parameter of `goal_options` in the place of `goal`, but for those named in `omit`.
     """
 
     def decorate(command: Callable) -> Callable:
         own = inspect.signature(command).parameters
-        members = {name: inspect.signature(group).parameters for name, group in groups.items()}
+        members = {
+            name: {k: p for k, p in inspect.signature(group).parameters.items() if k not in omit}
+            for name, group in groups.items()
+        }
 
         @wraps(command)
         def expanded(**given: Any) -> Any:

@@ -1,7 +1,7 @@
 """`hea-design search`."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
@@ -9,33 +9,26 @@ from hea_design.cli.alloy_table import alloy_table
 from hea_design.cli.design_options import FixedRoute, goal_options, space_options, with_options
 from hea_design.cli.output import Output, note, progress
 from hea_design.cli.run_options import (
+    UNMET,
     CountOption,
+    Effort,
     EvidenceOption,
+    Extrapolate,
     FormatOption,
     ModelOption,
     OutputOption,
     SeedOption,
     load_model,
 )
-from hea_design.design.goal import Goal
+from hea_design.design.goal import QUANTITIES, Goal
 from hea_design.design.grid import Grid
 from hea_design.design.space import DesignSpace
 from hea_design.errors import checked_number
+from hea_design.tables.phrases import predicted_value
+from hea_design.tables.tabular import Record
 
 if TYPE_CHECKING:
     from hea_design.design.result import SearchResult
-
-UNMET = 3
-Effort = Annotated[
-    float,
-    typer.Option(metavar="TIMES", help="Search this many times as long.", rich_help_panel="Run"),
-]
-Extrapolate = Annotated[
-    bool,
-    typer.Option(
-        "--extrapolate", help="Also propose what the data do not support.", rich_help_panel="Run"
-    ),
-]
 
 
 @with_options(goal=goal_options, space=space_options)
@@ -78,7 +71,12 @@ def search(
 
 
 def _table(result: "SearchResult") -> str:
-    table = alloy_table(
-        result.records(), lambda row: [f"MISSES: {row['misses']}"] * (not result.met)
-    )
+    goal = result.goal
+    asked = [q.column for q in QUANTITIES[2:4] if q in (*goal.limits, *goal.objectives)]
+
+    def remarks(row: Record) -> list[str]:
+        lines = [", ".join(predicted_value(row, column) for column in asked)] if asked else []
+        return lines if result.met else [*lines, f"MISSES: {row['misses']}"]
+
+    table = alloy_table(result.records(), remarks)
     return table if result.met else f"Nearest misses: none of these meets the goal.\n\n{table}"

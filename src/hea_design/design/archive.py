@@ -34,10 +34,14 @@ class Found(NamedTuple):
     def front(self, problem: Problem) -> "Found":
         """The rows that pass every limit, and that no other such row beats in every objective."""
         passing = self.passing(problem)
-        values = problem.values(passing.scores)
-        if len(values) == 0 or values.shape[1] == 1:
-            return passing.take(np.argsort(-values[:, 0], kind="stable")[:1])
-        return passing.take(moocore.is_nondominated(values, maximise=True))
+        return passing.take(front_rows(problem.values(passing.scores)))
+
+
+def front_rows(values: np.ndarray) -> np.ndarray:
+    """The rows of (n, m) that no other beats in every column; one of each set of equals."""
+    if len(values) == 0 or values.shape[1] == 1:
+        return np.argsort(-values[:, 0], kind="stable")[:1]
+    return np.flatnonzero(moocore.is_nondominated(values, maximise=True))
 
 
 class Archive:

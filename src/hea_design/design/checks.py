@@ -60,7 +60,7 @@ def held_against(
     )
     misses = []
     for row, alloy in enumerate(alloys):
-        broken = np.flatnonzero(~(scores.margins[row] >= 0))
+        broken = np.flatnonzero(~(scores.margins[row] >= 0)).tolist()
         said = [_in_words(limit, outputs.solidus_c[row], goal) for limit in broken]
         outside = space and space.refusal(alloy)
         misses.append([*said, outside] if outside else said)

@@ -9,10 +9,7 @@ from hea_design.design.program import Aim, Program
 from hea_design.design.projection import project
 from hea_design.design.region import Region
 
-STRIDE_LIMITS = (
-    0.003,
-    0.08,
-)  # the shortest and longest step, in atomic fraction of a major element
+STRIDE_LIMITS = (0.003, 0.08)  # in atomic fraction of a major element
 FASTER, SLOWER = 1.3, 0.5
 SETTING_STRIDE = 2.0  # of a ladder of 20 rungs, for a stride of 1
 SOFTNESS = 0.15  # of the least objective, as a share of the front's range
@@ -26,6 +23,11 @@ class Climbers(NamedTuple):
     genes: np.ndarray
     lean: np.ndarray  # (n, m): how much more each scaled objective is wanted than the others
     stride: np.ndarray  # (n, 1): the length of the first step
+
+
+def drawn_strides(span: tuple[float, float], count: int, random: np.random.Generator) -> np.ndarray:
+    """First strides (count, 1), even on a log scale."""
+    return np.exp(random.uniform(np.log(span[0]), np.log(span[1]), (count, 1)))
 
 
 def climb(

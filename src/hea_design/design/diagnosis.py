@@ -90,7 +90,8 @@ def describe(blocker: Blocker, goal: Goal, figures: np.ndarray) -> Record:
     asked: float | None
     if quantity:
         asked = goal.limits[quantity]
-        option, best = f"{quantity.option} {asked:g}", f"{name} is {reachable:g} {quantity.unit}"
+        option = f"{quantity.option} {asked:g}"
+        best = f"{name} found is {reachable:g} {quantity.unit}"
     elif name == "phase":
         asked, option = 0.5, f"--phase {','.join(goal.phase)}"
         best = f"chance of that phase is {reachable:g}, and 0.5 is needed"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from hea_design.design.archive import Archive, Found
-from hea_design.design.climbing import Climbers, climb
+from hea_design.design.climbing import Climbers, climb, drawn_strides
 from hea_design.design.evolution import Evolution
 from hea_design.design.gaps import gap_fillers
 from hea_design.design.neighbours import complete_front
@@ -83,5 +83,5 @@ def _aimed(
 ) -> Climbers:
     count = len(genes)
     spread = LEAN * np.where(random.random((count, 1)) < LONE_SHARE, 10, 1)
-    stride = np.exp(random.uniform(*np.log(strides), (count, 1)))
+    stride = drawn_strides(strides, count, random)
     return Climbers(genes, spread * random.normal(size=(count, objectives)), stride)

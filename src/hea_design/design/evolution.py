@@ -49,21 +49,15 @@ class _Niches(Survival):
         ahead = (costs[:, None] - costs) * self.scale  # how far each other recipe is ahead
         depth = np.where(violation.T == 0, ahead.min(axis=2), 0).max(axis=1).clip(0)
         handicap = depth + BREAKING * violation[:, 0] + 0.02 * (violation[:, 0] > 0)
-        amounts, plans = (
-            genes[:, self.region.amounts],
-            self.region.menu.plans_of(genes[:, self.region.route]),
-        )
+        amounts = genes[:, self.region.amounts]
+        plans = self.region.menu.plans_of(genes[:, self.region.route])
         kept = []
         for _ in range(n_survive):
             kept.append(row := handicap.argmin())
-            apart = (ahead[row] ** 2).sum(axis=1) / NICHE**2 + abs(amounts - amounts[row]).sum(
-                axis=1
-            ) / NICHE
-            handicap += (
-                CROWDING
-                * np.exp(-apart)
-                * np.where((plans == plans[row]).all(axis=1), 1, OTHER_ROUTE)
-            )
+            in_objectives = (ahead[row] ** 2).sum(axis=1) / NICHE**2
+            in_composition = abs(amounts - amounts[row]).sum(axis=1) / NICHE
+            by_route = np.where((plans == plans[row]).all(axis=1), 1, OTHER_ROUTE)
+            handicap += CROWDING * np.exp(-(in_objectives + in_composition)) * by_route
             handicap[row] = np.inf
         return pop[kept]
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hea_design.design.archive import Found
-from hea_design.design.climbing import Climbers
+from hea_design.design.climbing import Climbers, drawn_strides
 from hea_design.design.problem import Problem
 
 FILLER_STRIDES = (0.004, 0.02)
@@ -35,7 +35,7 @@ def gap_fillers(
     akin = ((own[:, region.amounts] > 0) == (other[:, region.amounts] > 0)).all(axis=1)
     genes = own + (akin * random.uniform(-0.5, 1, count))[:, None] * (other - own)
     genes[:, region.choices] = own[:, region.choices]
-    stride = np.exp(random.uniform(*np.log(FILLER_STRIDES), (count, 1)))
+    stride = drawn_strides(FILLER_STRIDES, count, random)
     return Climbers(genes, GAP_PULL * (reach[:, None] * rays - points[rows]), stride)
 
 

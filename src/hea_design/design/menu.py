@@ -49,7 +49,7 @@ class Menu:
         fixed = space.route if isinstance(space.route, Route) else None
         stages = _open_stages(space, refusal) if fixed is None else _fixed_stages(fixed)
         self.origin = Origin.CAST if fixed is None else fixed.origin
-        self.slots = max(SLOTS, len(stages) + -len(stages) % SLOTS) if fixed else SLOTS
+        self.slots = SLOTS if fixed is None else len(stages) + -len(stages) % SLOTS
         self.options = np.array([len(stage) for stage in stages])
         self._tabulate(stages)
         self.choosing = np.flatnonzero(self.options > 1)  # the stages that have a gene
@@ -60,9 +60,8 @@ class Menu:
         laid = self._lay(plans, np.full((len(plans), len(self.setting[0])), 0.5))
         routes = [self.route(*row) for row in zip(laid.steps, laid.values, strict=True)]
         offered = {step.kind for route in routes for step in route}
-        usable = [
-            (bool(fixed) or _is_sensible(route, offered)) and not refusal(route) for route in routes
-        ]
+        sensible = [fixed is not None or _is_sensible(route, offered) for route in routes]
+        usable = [fits and not refusal(route) for fits, route in zip(sensible, routes, strict=True)]
         if not any(usable):
             raise InputError(f"{routes[0]}: {refusal(routes[0])}")
         self.plans = plans[usable]
@@ -96,10 +95,8 @@ class Menu:
         genes, plans = genes.copy(), self.plans_of(genes)
         for gene, (stage, column) in enumerate(zip(*self.setting, strict=True), len(self.choosing)):
             for option in np.flatnonzero(self._codes[stage] == STEP_CODES[kind]):
-                first, count = (
-                    self._first_rung[stage, option, column],
-                    self._rungs[stage, option, column],
-                )
+                at = (stage, option, column)
+                first, count = self._first_rung[at], self._rungs[at]
                 if _COLUMNS[column] == name and count > 1:
                     rung = abs(self._values[first : first + count] - value).argmin()
                     genes[plans[:, stage] == option, gene] = rung / (count - 1)
@@ -118,7 +115,7 @@ class Menu:
     def _lay(self, plans: np.ndarray, places: np.ndarray) -> Laid:
         stage = np.arange(len(self.options))
         place = np.zeros((len(plans), len(stage), len(_COLUMNS)))
-        place[:, *self.setting] = places
+        place[:, self.setting[0], self.setting[1]] = places
         gaps = self._rungs[stage, plans] - 1
         index = self._first_rung[stage, plans] + np.rint(place * gaps).astype(int)
         rungs = ((gaps > 0) / np.maximum(gaps, 1))[:, *self.setting]
@@ -170,14 +167,9 @@ def _is_sensible(route: Route, offered: set[StepKind]) -> bool:
     kinds = [step.kind for step in route]
     for before, kind in zip([None, *kinds], kinds, strict=False):
         worked = before in (StepKind.ROLL, StepKind.HOT_ROLL, StepKind.FORGE, StepKind.HIP)
-        if kind == StepKind.AGE and worked and StepKind.ANNEAL in offered:
-            return False
-        if (
-            kind == StepKind.ANNEAL
-            and not worked
-            and offered >= {StepKind.HOMOGENIZE, StepKind.AGE}
-        ):
-            return False
-        if kind == before:  # two rollings in a row are one that is past the lab's limit
+        misnamed = StepKind.AGE if worked else StepKind.ANNEAL
+        better = {StepKind.ANNEAL} if worked else {StepKind.HOMOGENIZE, StepKind.AGE}
+        # Two rollings in a row are one that is past the lab's limit.
+        if kind == before or (kind == misnamed and better <= offered):
             return False
     return len(kinds) <= SLOTS

@@ -10,7 +10,7 @@ _AT_ONCE = 32  # recipes whose neighbours are scored together
 
 
 def complete_front(program: Program, archive: Archive, evaluations: int) -> None:
-    """Score the neighbours of each recipe on the front, until none is new or the budget is spent."""
+    """Score the neighbours of each recipe on the front, within about this many evaluations."""
     problem, region = program.problem, program.problem.region
     visited: set[bytes] = set()
     budget = archive.evaluations + evaluations

@@ -27,13 +27,11 @@ HOT_WORK_SHARE = 0.65  # of the solidus in kelvin; cooler work needs the ductili
 ROLLING_NEEDS_PCT = (5.0, 0.1)  # tensile elongation: this much, and this more for each % rolled
 # One unit of each margin is about one standard error of a prediction, so that they can be summed.
 _PROPERTY_UNITS = np.array([0.25, 1.25, 0.25, 0.25], np.float32)
-_DENSITY_UNIT, _COST_UNIT, _LOG_ODDS_UNIT, _SUPPORT_UNIT, _SOLIDUS_UNIT_C = (
-    0.05,
-    0.5,
-    1.5,
-    0.25,
-    100,
-)
+_DENSITY_UNIT = 0.05
+_COST_UNIT = 0.5
+_LOG_ODDS_UNIT = 1.5
+_SUPPORT_UNIT = 0.25
+_SOLIDUS_UNIT_C = 100
 _AMPLE = 50.0  # the margin of a limit that was not set
 
 

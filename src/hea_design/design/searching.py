@@ -1,6 +1,7 @@
 """From a goal to recipes worth melting."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -22,6 +23,7 @@ from hea_design.models.surrogate import Surrogate
 
 _SAFETY_EFFORT = 0.1  # of the search, spent again on the safest recipe
 _LENGTHS = (1, 1, 3, 6)  # of a search for one, two, three and more objectives
+_LONGEST = 100  # every recipe is kept, so this bounds the memory
 _LONG_EFFORT = 3  # from here a slower compile pays for itself
 
 
@@ -51,7 +53,9 @@ def search(
     problem = Problem.of(model, goal, space, guards)
     problem, length = planned(problem, effort)
 
-    archive, blockers = optimize(problem, seed, length, progress=progress), []
+    with ThreadPoolExecutor(1) as spare:  # the last check's program compiles meanwhile
+        spare.submit(model.run, problem.region.snap(np.ones((1, problem.region.size))).inputs)
+        archive, blockers = optimize(problem, seed, length, progress=progress), []
     if not archive.passes(problem):
         blockers = find_blockers(problem, archive, seed, effort)
         if archive.passes(problem):  # searching limit by limit found a way in
@@ -85,7 +89,7 @@ def search(
 
 def planned(problem: Problem, effort: float) -> tuple[Problem, float]:
     """The build and the engine's effort for a search: each further objective widens the front."""
-    length = effort * _LENGTHS[min(len(problem.objectives), len(_LENGTHS)) - 1]
+    length = min(effort * _LENGTHS[min(len(problem.objectives), len(_LENGTHS)) - 1], _LONGEST)
     return replace(problem, quick=length < _LONG_EFFORT), length
 
 
@@ -108,8 +112,9 @@ def assumptions(problem: Problem, goal: Goal, guards: Guards) -> tuple[str, ...]
     if region.space.route is not None or not region.menu.kinds:
         routes = str(region.space.route or "as-cast")
     else:
+        longest = (region.menu.plans > 0).sum(axis=1).max()
         routes = (
-            f"up to {region.menu.slots} steps of {', '.join(region.menu.kinds)}; at most "
+            f"up to {longest} of {', '.join(region.menu.kinds)}; at most "
             f"{limits['temp_c']:g} °C, {limits['time_h']:g} h "
             f"and {limits['reduction_pct']:g} % a step"
         )

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-import moocore
 import numpy as np
 
-from hea_design.design.archive import Found
+from hea_design.design.archive import Found, front_rows
 from hea_design.design.region import Region
 from hea_design.models.encoding import NO_STEP, REDUCTION, TEMP, TIME, Inputs
 
+_MOST_CONSIDERED = 15_000  # of the front, and as many others
 _MAJOR_FRACTION = 0.05  # alloys with the same major elements are one family
 # What a recipe may give up, as a share of the front's range, to be unlike those already chosen.
 _NEW_SYSTEM, _NEW_FAMILY, _DISTINCT, _SIMPLER = 0.03, 0.04, 0.5, 0.004
@@ -18,20 +18,17 @@ def spread(
     region: Region, found: Found, values: np.ndarray, count: int, first: Sequence[int] = ()
 ) -> Found:
     """The rows `first`, then recipes near evenly spaced points on the front of `values` (n, m)."""
-    on_front = (
-        values == values.max()
-        if values.shape[1] == 1
-        else moocore.is_nondominated(values, maximise=True)
-    )
-    front = values[on_front.ravel()]
+    front = front_rows(values)
+    rows = np.unique([*first, *_thinned(front), *_thinned(np.arange(len(values)))])
+    first = np.searchsorted(rows, first).tolist()
+    found, front, values = found.take(rows), values[_thinned(front)], values[rows]
     span = np.maximum(np.ptp(front, axis=0), 0.25 * abs(front).max(axis=0) + 1e-9)
     front, values = front / span, values / span
     inputs = region.snap(found.genes).inputs
     bits = 2.0 ** np.arange(inputs.fractions.shape[1])
     system, family = (inputs.fractions > 0) @ bits, (inputs.fractions >= _MAJOR_FRACTION) @ bits
-    handicap = _SIMPLER * (
-        (inputs.fractions > 0).sum(axis=1) + (inputs.steps != NO_STEP).sum(axis=1)
-    )
+    parts = (inputs.fractions > 0).sum(axis=1) + (inputs.steps != NO_STEP).sum(axis=1)
+    handicap = _SIMPLER * parts
     apart, gaps = np.full(len(values), np.inf), np.full(len(front), np.inf)
     chosen: list[int] = []
     pending, ends = list(dict.fromkeys(first)), list(dict.fromkeys(front.argmax(axis=0)))
@@ -48,6 +45,10 @@ def spread(
         apart = np.minimum(apart, _distance(inputs, row))
         handicap += _NEW_SYSTEM * (system == system[row]) + _NEW_FAMILY * (family == family[row])
     return found.take(chosen)
+
+
+def _thinned(rows: np.ndarray) -> np.ndarray:
+    return rows[:: 1 + len(rows) // _MOST_CONSIDERED]
 
 
 def _distance(inputs: Inputs, row: int) -> np.ndarray:

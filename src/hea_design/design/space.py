@@ -10,6 +10,7 @@ from hea_design.design.plain import from_plain, names_in
 from hea_design.errors import InputError, checked_number
 
 MOST_ELEMENTS = 20
+_NEVER_NONE = ("exclude", "require", "ranges")
 # field: option, the step setting that it limits, its unit, and the values that it may take
 LAB_LIMITS = {
     "max_temp_c": ("--max-temp", "temp_c", "°C", (20, 3400)),
@@ -45,7 +46,7 @@ class DesignSpace:
 
     def __post_init__(self) -> None:
         for name in (f.name for f in fields(self)):
-            if (value := getattr(self, name)) is not None:
+            if (value := getattr(self, name)) is not None or name in _NEVER_NONE:
                 object.__setattr__(self, name, _checked(name, value))
         self._check_elements()
         if isinstance(self.route, Route) and (reason := self.lab_refusal(self.route)):
@@ -157,7 +158,7 @@ def _checked(name: str, value: Any) -> Any:
         return tuple(dict.fromkeys(map(StepKind.parse, names_in(option, value))))
     if name == "route":
         return value if isinstance(value, Route) else Route(value)
-    return _checked_ranges(value) if name == "ranges" else _checked_step(value)
+    return _checked_ranges(value or {}) if name == "ranges" else _checked_step(value)
 
 
 def _checked_step(value: object) -> float:

@@ -28,8 +28,8 @@ def tidied(problem: Problem, found: Found) -> Found:
     least_values = values - _IDLE_SHARE * abs(values)
     least_odds = _odds(start.probability) * (1 - _IDLE_ODDS_SHARE)
     least_margins = np.where(start.margins < SLACK, start.margins * (1 + _IDLE_SHARE), SLACK)
-    changes: list[Callable[[Region, np.ndarray], Variants]]
-    for changes in ([_without_a_step, _without_an_element], [_with_a_usual_time]):
+    changes: tuple[Callable[[Region, np.ndarray], Variants], ...]
+    for changes in ((_without_a_step, _without_an_element), (_with_a_usual_time,)):
         trying = np.arange(len(values))
         while len(trying):
             variants = [change(region, found.genes[trying]) for change in changes]
