@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hea_design import reporting
+from hea_design import Alloy, reporting
 from hea_design.reporting import labels
 from hea_design.reporting.markup import source_link
 
@@ -59,6 +59,11 @@ def test_each_result_has_a_page_a_chart_and_a_table(result_of, tmp_path, kind):
     assert result.plot().data
     assert len(result.to_frame()) == len(result.records())
     assert "<table" in result._repr_html_()
+
+
+def test_a_trace_too_light_to_weigh_does_not_stop_a_page(model, tmp_path):
+    page = Page(model.predict(Alloy("CoCrNiC0.0001")), tmp_path / "page.html")
+    assert "too little for a balance" in page.html
 
 
 def test_the_front_draws_the_numbers_of_the_result(result_of):

@@ -14,8 +14,11 @@ from hea_design.cli import campaign_text as text
 from hea_design.cli.design_options import FixedRoute, goal_options, space_options, with_options
 from hea_design.cli.output import Output, note, progress, show
 from hea_design.cli.run_options import (
+    UNMET,
     ColumnOption,
+    Effort,
     EvidenceOption,
+    Extrapolate,
     FormatOption,
     ModelOption,
     OutputOption,
@@ -25,7 +28,6 @@ from hea_design.cli.run_options import (
     column_map,
     read_input,
 )
-from hea_design.cli.search import UNMET, Effort, Extrapolate
 from hea_design.cli.weigh import ExcessOption, MassOption, ResolutionOption, parse_excess
 from hea_design.design.goal import Goal
 from hea_design.design.space import DesignSpace

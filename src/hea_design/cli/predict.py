@@ -1,10 +1,9 @@
 """`hea-design predict`: the properties of one alloy, or of each row of a table."""
 
-import inspect
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial, wraps
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -23,17 +22,7 @@ if TYPE_CHECKING:
 _HELD_ROWS = 200_000  # a longer table is read a second time, and not held in memory
 
 
-@wraps(goal_options)
-def _limit_options(**given: Any) -> Goal:
-    return goal_options(**given)
-
-
-_limit_options.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
-    [p for p in inspect.signature(goal_options).parameters.values() if not p.name.endswith("mize")]
-)
-
-
-@with_options(goal=_limit_options)
+@with_options(goal=goal_options, omit=("maximize", "minimize"))
 def predict(
     goal: Goal,
     formula: Annotated[

@@ -1,7 +1,7 @@
 """A table's rows with their predictions, made a chunk at a time so that memory stays level."""
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 from hea_design.cli.alloy_table import alloy_table
 from hea_design.design.goal import Goal
 from hea_design.design.scoring import GOAL_LIMITS, MARGINS, SOLIDUS_GAP_C, Target, score
+from hea_design.models.predictions import Predictions
 from hea_design.models.surrogate import Surrogate
 from hea_design.tables import phrases
 from hea_design.tables.carrying import carried
@@ -82,9 +83,7 @@ class PredictedRows(Tabular):
         return "\n".join(lines)
 
     def _columns(self, chunk: Dataset) -> dict:
-        predictions = replace(
-            self.model.predict(chunk), rows=None
-        )  # carried below, alike in all chunks
+        predictions = Predictions.of(self.model, chunk, self.limits.condition)
         target = Target.of(self.limits, self.model)
         scores = score(self.model.weights, predictions.inputs, predictions.outputs, target)
         holds = dict(zip(MARGINS, np.asarray(scores.margins).T >= 0, strict=True))

@@ -92,13 +92,8 @@ def _front(status: Status, axes: front.Axes) -> Chart:
     traces: list[Trace | None] = []
     for index, (round, color) in enumerate(zip(shown, _ROUND_COLORS, strict=False)):
         number, is_pooled = round["round"], index == 0 and len(numbers) > len(shown)
-        name = (
-            f"Up to round {number}"
-            if is_pooled
-            else f"Round {number}"
-            if number
-            else "Before round 1"
-        )
+        name = f"Round {number}" if number else "Before round 1"
+        name = f"Up to round {number}" if is_pooled else name
         own = [r for r in measured if r["round"] == number or (is_pooled and r["round"] < number)]
         best = sorted(
             [by_id[id][n] for n in axes] for id in round["front"] if by_id[id] in measured
@@ -113,16 +108,8 @@ def _front(status: Status, axes: front.Axes) -> Chart:
     missed = [record for record in measured if record["meets_goal"] is False]
     ring = {"symbol": "x-thin", "size": 11, "line": {"width": 1.5, "color": style.INK}}
     traces.append(front.measured_points(missed, axes, "Broke a limit", **ring))
-    awaited = [
-        (
-            record["id"],
-            record
-            | {k.removeprefix("predicted_"): v for k, v in record.items() if "predicted_" in k},
-        )
-        for record in status.pending
-        if record not in measured
-    ]
-    awaited = [(id, record) for id, record in awaited if all(record[n] is not None for n in axes)]
+    pending = (_as_predicted(record) for record in status.pending if record not in measured)
+    awaited = [(r["id"], r) for r in pending if all(r[name] is not None for name in axes)]
     traces.append(
         front.predicted_points(
             awaited,
@@ -142,3 +129,9 @@ def _front(status: Status, axes: front.Axes) -> Chart:
     return front.front_chart(
         traces, axes, status.goal, behind, labels, condition.test == "compression"
     )
+
+
+def _as_predicted(record: Record) -> Record:
+    """An experiment with its issued predictions in the place of its measurements."""
+    issued = {name: value for name, value in record.items() if name.startswith("predicted_")}
+    return record | {name.removeprefix("predicted_"): value for name, value in issued.items()}

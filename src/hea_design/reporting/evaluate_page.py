@@ -22,11 +22,8 @@ def chart(evaluation: Evaluation) -> Chart:
 def page(evaluation: Evaluation) -> str:
     """The scores, parity, coverage, phase confusion and the worst rows."""
     scores = {name: score for name, score in evaluation.summary.items() if name in phrases.UNITS}
-    phase, seen, count = (
-        evaluation.summary.get("phase"),
-        evaluation.seen_rows,
-        len(evaluation.dataset),
-    )
+    phase = evaluation.summary.get("phase")
+    seen, count = evaluation.seen_rows, len(evaluation.dataset)
     blocks = [
         summary(
             f"{evaluation.model.identity} against {count:,} measured rows.",

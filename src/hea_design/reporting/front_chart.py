@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, product
+from itertools import compress, islice, product
 
 from hea_design.alloys import Condition
 from hea_design.design.goal import Goal
@@ -104,9 +104,8 @@ def measured_points(
     records: Iterable[Record], axes: Axes, name: str, **marker: object
 ) -> Trace | None:
     """Those measured alloys that have both values."""
-    known = [r for r in records if all(r.get(column) is not None for column in axes)][
-        :_MOST_MEASURED
-    ]
+    complete = (r for r in records if all(r.get(column) is not None for column in axes))
+    known = list(islice(complete, _MOST_MEASURED))
     hover = [
         style.hover_text(
             f"{r.get('id') or ''}  {r['formula']}".strip(),

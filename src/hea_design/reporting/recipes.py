@@ -6,14 +6,13 @@ from typing import Any
 
 from markupsafe import Markup
 
-from hea_design.alloys.weighing import weigh
+from hea_design.alloys.weighing import MASS_G, weigh
+from hea_design.errors import InputError
 from hea_design.reporting import style
 from hea_design.reporting.markup import Sorted, joined, source_link, summary, table, tag
 from hea_design.reporting.style import Chart
 from hea_design.tables import phrases
 from hea_design.tables.tabular import Record
-
-BUTTON_G = 30
 
 Labelled = Sequence[tuple[str, Record]]
 
@@ -120,7 +119,6 @@ def chance_cell(probability: float | None) -> Sorted | None:
 
 def recipe_card(label: str, record: Record) -> Markup:
     """All that is needed to make an alloy, and the measurements nearest to it."""
-    masses_g = record.get("masses_g") or weigh(record["composition"], BUTTON_G)
     facts = {
         "Route": record["route"],
         "Why": record.get("why"),
@@ -130,19 +128,25 @@ def recipe_card(label: str, record: Record) -> Markup:
             phrases.predicted_value(record, n) for n in phrases.UNITS if n in record
         ),
         "Phases": phrases.phase_odds(record),
-        "Masses" if "masses_g" in record else f"Masses for {BUTTON_G} g": ", ".join(
-            f"{symbol} {grams:g} g" for symbol, grams in masses_g.items()
-        ),
+        "Masses" if "masses_g" in record else f"Masses for {MASS_G:g} g": _masses(record),
     }
     return tag(
         "article",
         tag("h3", f"{label}\u2003{record['formula']}".strip()),
-        facts_list(facts),
+        _facts_list(facts),
         measured_table(record["nearest"], "Nearest measured alloys"),
     )
 
 
-def facts_list(facts: dict[str, Any]) -> Markup:
+def _masses(record: Record) -> str:
+    try:
+        masses_g = record.get("masses_g") or weigh(record["composition"])
+    except InputError as error:  # a trace element is too light for the balance
+        return str(error)
+    return ", ".join(f"{symbol} {grams:g} g" for symbol, grams in masses_g.items())
+
+
+def _facts_list(facts: dict[str, Any]) -> Markup:
     """Names beside their values, where they have one."""
     return tag(
         "dl", *(tag("dt", name) + tag("dd", value) for name, value in facts.items() if value)
@@ -165,8 +169,6 @@ def measured_table(records: Sequence[Record], heading: str) -> Markup | None:
 
 def measured_cell(record: Record, name: str) -> Sorted | None:
     """A measured value, behind `>` if its test was stopped."""
-    return (
-        None
-        if record.get(name) is None
-        else Sorted(phrases.measured_figure(record, name), record[name])
-    )
+    if record.get(name) is None:
+        return None
+    return Sorted(phrases.measured_figure(record, name), record[name])

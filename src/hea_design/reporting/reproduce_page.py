@@ -84,11 +84,9 @@ def page(reproduction: Reproduction) -> str:
 
 def _numbers(records: list[Record]) -> object:
     def short(value: float | None) -> Sorted | None:
-        return (
-            None
-            if value is None
-            else Sorted(f"{value:.0f}" if abs(value) > 99 else f"{value:.3g}", value)
-        )
+        if value is None:
+            return None
+        return Sorted(f"{value:.0f}" if abs(value) > 99 else f"{value:.3g}", value)
 
     return table(
         {

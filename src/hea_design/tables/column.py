@@ -62,11 +62,7 @@ class Column:
             raise self.error(cell, error) from None
         if self.meaning and not self.meaning.takes(number.unit):
             raise self.error(cell, f"that is no unit of {self.field}")
-        return (
-            number
-            if number.unit or not self.unit
-            else Number(number.value, self.unit, number.bound)
-        )
+        return Number(number.value, number.unit or self.unit, number.bound)
 
     def converted(self, number: Number) -> float:
         """The value in the unit that the field's name ends in."""

@@ -5,7 +5,6 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from hea_design.tables.cells import Cell, is_number
-from hea_design.tables.grid import MAX_COLUMNS
 from hea_design.tables.headers import meaning_of, unit_in
 from hea_design.tables.units import unit_named
 
@@ -25,7 +24,7 @@ class HeaderRow(NamedTuple):
 
 def find_header(rows: Sequence[NumberedRow], is_named: Callable[[str], bool]) -> HeaderRow:
     """The row, or pair of rows, in which most headers mean something or pass `is_named`."""
-    texts = [[" ".join(str(cell).split()) for cell in row[: MAX_COLUMNS + 1]] for _, row in rows]
+    texts = [[" ".join(str(cell).split()) for cell in row] for _, row in rows]
     best = HeaderRow(texts[0], rows[0][0], "", 0)
 
     def count(headers: list[str]) -> int:

@@ -56,18 +56,14 @@ class Table:
         own: Sequence[str] = (),
         alloy_required: bool = True,
     ) -> None:
-        self.path, self._skip_bad_rows, self._alloy_required = (
-            Path(path),
-            skip_bad_rows,
-            alloy_required,
-        )
+        self.path = Path(path)
+        self._skip_bad_rows, self._alloy_required = skip_bad_rows, alloy_required
         self._findings = Findings()
         self._current: NumberedRow = (0, [])
         mapping = dict(columns or {})
+        named = {*map(key_of, mapping), *own}
         with self._naming_the_file():
-            self._sheet, self._header, self._opening = self._find(
-                sheet, {*map(key_of, mapping), *own}
-            )
+            self._sheet, self._header, self._opening = self._find(sheet, named)
             sample = [cells for _, cells in islice(self._body(), _SAMPLE_ROWS)]
             self.columns = understand(self._header, sample, mapping, own, cache(self._decimal_mark))
             settle(self.columns, sample, self._header.title)

@@ -7,7 +7,7 @@ from hea_design.errors import InputError
 from hea_design.tables.column import Column
 from hea_design.tables.dataset import PROPERTIES
 from hea_design.tables.element_columns import element_groups
-from hea_design.tables.layout import COMPUTED
+from hea_design.tables.layout import COMPUTED, SOURCES
 from hea_design.tables.process_columns import STAGES
 from hea_design.tables.units import UNITS
 
@@ -96,7 +96,7 @@ def column_notes(columns: Sequence[Column], kept: Mapping[str, Column]) -> list[
 
 def _mapping(column: Column) -> str:
     name = column.field.replace(".", "_").removeprefix("own:").removesuffix("_step")
-    name = "source" if name in ("doi", "url", "reference") else name
+    name = "source" if name in SOURCES else name
     text = name if column.header == name else f"{column.header} = {name}"
     quantity = column.meaning and column.meaning.quantity
     if quantity and column.unit and UNITS[quantity][column.unit] != (1, 0):

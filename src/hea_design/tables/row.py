@@ -28,7 +28,10 @@ _TEST_FIELDS = ("test", "test_temp_c")
 _RECORD_NAMES = {"formula", "route", "phase", "lower_bounds", "source", "collection"}
 _RECORD_NAMES |= {*RANGES, *_TEST_FIELDS}
 _NAME_SLACK_AT_PCT = 0.5
+# Rows repeat these, so a long table holds one object for each value.
 _condition = lru_cache(maxsize=256)(Condition)
+_route = lru_cache(maxsize=16384)(Route)
+_shared = lru_cache(maxsize=256)(lambda bounds: bounds)
 
 
 @dataclass(slots=True)
@@ -188,7 +191,3 @@ def _as_typed(cell: Cell) -> Cell | None:
 
 def _text(cell: Cell) -> str | None:
     return None if cell == "" else str(cell)
-
-
-_route = lru_cache(maxsize=16384)(Route)
-_shared = lru_cache(maxsize=None)(lambda bounds: bounds)  # one object for each set of names

@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection
 
 from hea_design.alloys.elements import DEFAULT_ELEMENTS
-from hea_design.tables.dataset import Dataset
+from hea_design.tables.dataset import Dataset, Measurement
 from hea_design.tables.paper_table import corrected_table
 from hea_design.tables.published.borg import read_borg
 from hea_design.tables.published.phase_corpus import read_phase_corpus
@@ -46,6 +46,6 @@ def shippable_evidence(elements: Collection[str] = DEFAULT_ELEMENTS) -> Dataset:
     return without_repeats(Dataset(row for row in rows if row.has_properties))
 
 
-def _within(rows: list, elements: Collection[str]) -> Dataset:
+def _within(rows: list[Measurement], elements: Collection[str]) -> Dataset:
     allowed = set(elements)
     return Dataset(row for row in rows if allowed.issuperset(row.alloy.composition))
