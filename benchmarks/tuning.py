@@ -12,10 +12,10 @@ import numpy as np
 
 import hea_design as hd
 from hea_design.design.scoring import Guards
-from hea_design.design.tuning_descent import explore
-from hea_design.design.tuning_gains import chances_above
-from hea_design.design.tuning_scope import Scope
-from hea_design.design.tuning_trials import Trials
+from hea_design.design.tuning.descent import explore
+from hea_design.design.tuning.gains import chances_above
+from hea_design.design.tuning.scope import Scope
+from hea_design.design.tuning.trials import Trials
 from hea_design.models.fitting import fit
 from hea_design.tables.published import published_dataset
 

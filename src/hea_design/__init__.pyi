@@ -1,10 +1,10 @@
 from .alloys import Alloy, Composition, Condition, Phase, Route, Step
 from .alloys.weighing import weigh
-from .design.explaining import explain
+from .design.explaining.explanation import explain
 from .design.goal import Goal
 from .design.searching import search
 from .design.space import DesignSpace
-from .design.tuning import tune
+from .design.tuning.tune import tune
 from .errors import InputError
 from .models.evaluation import evaluate
 from .models.surrogate import Surrogate

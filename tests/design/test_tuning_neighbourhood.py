@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 
 from hea_design import Alloy, DesignSpace, InputError
-from hea_design.design.tuning_scope import Scope
-from hea_design.design.tuning_words import change_in_words
+from hea_design.design.tuning.scope import Scope
+from hea_design.design.tuning.words import change_in_words
 
 STARTS = [
     Alloy("Al0.3CoCrFeNi", "homogenize 1200C 24h WQ > roll 72% > anneal 905C 50min"),

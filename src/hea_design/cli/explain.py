@@ -13,7 +13,7 @@ from hea_design.tables.phrases import NAMES, UNITS, figure
 from hea_design.tables.tabular import Record
 
 if TYPE_CHECKING:
-    from hea_design.design.explaining import Explanation
+    from hea_design.design.explaining.explanation import Explanation
 
 
 def explain(
@@ -42,11 +42,9 @@ def explain(
         raise InputError(f"--replace is {replace!r}: choose one of {', '.join(alloy.composition)}")
     surrogate = run.load_model(model, evidence)
 
-    from hea_design.design import explaining
+    from hea_design.design.explaining.explanation import explain as explain_alloy
 
-    out.send(
-        explaining.explain(alloy, replace, test, condition.test_temp_c, surrogate), table=_text
-    )
+    out.send(explain_alloy(alloy, replace, test, condition.test_temp_c, surrogate), table=_text)
 
 
 def _text(result: "Explanation") -> str:

@@ -11,12 +11,12 @@ from hea_design.cli.design_options import goal_options, space_options, with_opti
 from hea_design.cli.output import Output, note
 from hea_design.design.goal import QUANTITIES, Goal
 from hea_design.design.space import DesignSpace
-from hea_design.design.tuning_scope import Scope
+from hea_design.design.tuning.scope import Scope
 from hea_design.tables.phrases import figure, per_cent
 from hea_design.tables.tabular import Record
 
 if TYPE_CHECKING:
-    from hea_design.design.tuning_result import TuneResult
+    from hea_design.design.tuning.result import TuneResult
 
 
 def _option(name: str, text: str, metavar: str | None = None) -> Any:
@@ -64,10 +64,10 @@ def tune(
     scope = Scope(alloy, space, max_change, lock or (), add or (), lock_route, route_reach)
     surrogate = run.load_model(model, evidence)
 
-    from hea_design.design import tuning
     from hea_design.design.scoring import Guards
+    from hea_design.design.tuning.tune import tune as tune_alloy
 
-    result = tuning.tune(
+    result = tune_alloy(
         alloy,
         goal,
         space,

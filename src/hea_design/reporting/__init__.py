@@ -10,19 +10,19 @@ from hea_design.errors import InputError
 from hea_design.tables.tabular import Tabular
 from hea_design.tables.writer import replacing
 
-# The module that has `chart` and `page` for each kind of result. It is loaded only when needed.
+# The module of `pages` that has `chart` and `page` for each kind of result, loaded when needed.
 _MODULES = {
-    "Dataset": "measured_page",
-    "Predictions": "alloys_page",
-    "PredictedRows": "alloys_page",
-    "SearchResult": "alloys_page",
-    "Suggestions": "alloys_page",
-    "TuneResult": "tune_page",
-    "Explanation": "explain_page",
-    "Evaluation": "evaluate_page",
-    "Status": "campaign_page",
-    "Recorded": "recorded_page",
-    "Reproduction": "reproduce_page",
+    "Dataset": "measured",
+    "Predictions": "alloys",
+    "PredictedRows": "alloys",
+    "SearchResult": "alloys",
+    "Suggestions": "alloys",
+    "TuneResult": "tune",
+    "Explanation": "explain",
+    "Evaluation": "evaluate",
+    "Status": "campaign",
+    "Recorded": "recorded",
+    "Reproduction": "reproduce",
 }
 
 
@@ -43,5 +43,5 @@ def write_page(result: Tabular, path: str | os.PathLike[str]) -> None:
 def _module_for(result: Tabular) -> ModuleType:
     for kind in type(result).__mro__:
         if kind.__name__ in _MODULES:
-            return import_module(f"{__name__}.{_MODULES[kind.__name__]}")
+            return import_module(f"{__name__}.pages.{_MODULES[kind.__name__]}")
     raise InputError("this result has no chart or page: write it as .csv, .xlsx or .json")

@@ -8,8 +8,8 @@ import numpy as np
 from hea_design.alloys.step import SETTINGS
 from hea_design.design.goal import QUANTITIES, Goal, Quantity
 from hea_design.design.scoring import MARGINS, Guards, Scores, Target
-from hea_design.design.tuning_neighbourhood import SWAP_AT_PCT, Neighbourhood
-from hea_design.design.tuning_program import (
+from hea_design.design.tuning.neighbourhood import SWAP_AT_PCT, Neighbourhood
+from hea_design.design.tuning.program import (
     BATCH,
     Aim,
     Climbers,
@@ -17,7 +17,7 @@ from hea_design.design.tuning_program import (
     objective_values,
     tuning_program,
 )
-from hea_design.design.tuning_settings import UNIT_CHANGES
+from hea_design.design.tuning.settings import UNIT_CHANGES
 from hea_design.models.encoding import TIME, Inputs, encode
 from hea_design.models.outputs import Outputs
 from hea_design.models.surrogate import Surrogate

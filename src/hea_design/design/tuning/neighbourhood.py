@@ -7,8 +7,8 @@ import numpy as np
 from hea_design.alloys import Alloy, Route
 from hea_design.alloys.step import SETTINGS
 from hea_design.design.projection import project, round_to_total
-from hea_design.design.tuning_amounts import Amounts
-from hea_design.design.tuning_settings import SettingLadder
+from hea_design.design.tuning.amounts import Amounts
+from hea_design.design.tuning.settings import SettingLadder
 
 SWAP_AT_PCT = 2.0  # 1 at% more of one element and 1 less of another is a change of size 1
 _BISECTIONS = 8

@@ -7,9 +7,9 @@ from hea_design.alloys import Alloy
 from hea_design.alloys.elements import checked_symbol
 from hea_design.design.plain import names_in
 from hea_design.design.space import DesignSpace
-from hea_design.design.tuning_amounts import Amounts, Freedom
-from hea_design.design.tuning_neighbourhood import Neighbourhood
-from hea_design.design.tuning_settings import reach_in_words, setting_ladders
+from hea_design.design.tuning.amounts import Amounts, Freedom
+from hea_design.design.tuning.neighbourhood import Neighbourhood
+from hea_design.design.tuning.settings import reach_in_words, setting_ladders
 from hea_design.errors import InputError, checked_number
 
 USUAL_CHANGE_AT_PCT = 5.0

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from hea_design.design.tuning_result import TuneResult
-from hea_design.reporting import explain_page, recipes, style
+from hea_design.design.tuning.result import TuneResult
 from hea_design.reporting import front_chart as front
+from hea_design.reporting import recipes, style
 from hea_design.reporting.markup import charts, document, section, table
+from hea_design.reporting.pages import explain
 from hea_design.reporting.style import Chart
 from hea_design.tables.phrases import per_cent
 from hea_design.tables.tabular import Record
@@ -56,7 +57,7 @@ def page(result: TuneResult) -> str:
             _changes(sorted(result.records(), key=lambda record: record["change_size"])),
         ),
         section("The recipe", "", recipes.recipe_card(label, best)),
-        *explain_page.sections(result.explanation),
+        *explain.sections(result.explanation),
     ]
     return document(f"Tuning {ends[0][1]['formula']}", blocks, result.model.identity)
 

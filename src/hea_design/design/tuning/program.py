@@ -11,8 +11,8 @@ import optax
 
 from hea_design.design.problem import SLACK
 from hea_design.design.scoring import Scores, Target, score
-from hea_design.design.tuning_neighbourhood import SWAP_AT_PCT
-from hea_design.design.tuning_settings import UNIT_CHANGES
+from hea_design.design.tuning.neighbourhood import SWAP_AT_PCT
+from hea_design.design.tuning.settings import UNIT_CHANGES
 from hea_design.models.compiling import compiled
 from hea_design.models.encoding import TIME, Array, Inputs
 from hea_design.models.outputs import Outputs, from_latent, library_of

@@ -10,12 +10,12 @@ from hea_design.design.checks import held_against
 from hea_design.design.goal import QUANTITIES, Goal
 from hea_design.design.scoring import Guards
 from hea_design.design.space import DesignSpace
-from hea_design.design.tuning_descent import USEFUL_GAIN, explore, path_to
-from hea_design.design.tuning_gains import gains
-from hea_design.design.tuning_result import TuneResult
-from hea_design.design.tuning_scope import Scope
-from hea_design.design.tuning_trials import Trials
-from hea_design.design.tuning_words import change_in_words
+from hea_design.design.tuning.descent import USEFUL_GAIN, explore, path_to
+from hea_design.design.tuning.gains import gains
+from hea_design.design.tuning.result import TuneResult
+from hea_design.design.tuning.scope import Scope
+from hea_design.design.tuning.trials import Trials
+from hea_design.design.tuning.words import change_in_words
 from hea_design.errors import MAX_SEED, InputError, checked_count
 from hea_design.models.predictions import Predictions
 from hea_design.models.surrogate import Surrogate

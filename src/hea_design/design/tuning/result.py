@@ -10,7 +10,7 @@ from hea_design.models.surrogate import Surrogate
 from hea_design.tables.tabular import Record, Tabular
 
 if TYPE_CHECKING:
-    from hea_design.design.explaining import Explanation
+    from hea_design.design.explaining.explanation import Explanation
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,7 +53,7 @@ class TuneResult(Tabular):
     @cached_property
     def explanation(self) -> "Explanation":
         """The result, explained."""
-        from hea_design.design.explaining import explain
+        from hea_design.design.explaining.explanation import explain
 
         return explain(
             self.alloys.alloys[0], None, self.goal.test, self.goal.test_temp_c, self.model

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from hea_design.alloys import Alloy, Condition
-from hea_design.design.explaining_map import process_map
-from hea_design.design.explaining_probe import Probe, nudges
+from hea_design.design.explaining.probe import Probe, nudges
+from hea_design.design.explaining.process_map import process_map
 from hea_design.errors import InputError
 from hea_design.models.breakdown import PARTS
 from hea_design.models.outputs import ELONGATION, YIELD, from_latent

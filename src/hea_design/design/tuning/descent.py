@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hea_design.design.tuning_program import BATCH
-from hea_design.design.tuning_trials import Trials
+from hea_design.design.tuning.program import BATCH
+from hea_design.design.tuning.trials import Trials
 
 USEFUL_GAIN = 0.01  # anything less is not worth a melt
 WORTHWHILE = 1 / 3  # more change has to earn this much of the best change's gain for its size

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from hea_design.alloys import Step, StepKind
-from hea_design.design.explaining import Explanation
+from hea_design.design.explaining.explanation import Explanation
 from hea_design.reporting import recipes, style
 from hea_design.reporting.markup import charts, document, section, summary, table
 from hea_design.reporting.process_map import process_maps

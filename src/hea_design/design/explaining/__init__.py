@@ -1,0 +1,1 @@
+"""Taking one prediction apart. `explanation.py` is the way in."""
