@@ -27,6 +27,7 @@ METHODS = {
     "random": "random choice",
 }
 BIASED_METHODS = ("ours", "static", "cold", "random")
+LABS = ("published", "biased")
 _RANDOM_ORDERS = 50
 
 
@@ -137,12 +138,13 @@ def main() -> None:
     parser.add_argument("--pools", nargs="+", default=list("ABCDE"), help="or: tuning")
     parser.add_argument("--runs", type=int, default=4, help="on each pool")
     parser.add_argument("--methods", nargs="+", default=list(METHODS), choices=METHODS)
+    parser.add_argument("--labs", nargs="+", default=LABS, choices=LABS)
     parser.add_argument("--fit", default="{}", help='options of fit, as in {"steps": 500}')
     options = parser.parse_args()
     bench = Bench(options)
     runs = [run for pool in options.pools for run in replays(bench.wang, pool, options.runs)]
     sizes = sorted(len(run.rows) for run in runs)
-    for biased in (False, True):
+    for biased in (lab == "biased" for lab in options.labs):
         methods = [m for m in options.methods if not biased or m in BIASED_METHODS]
         outcomes = {m: [bench.outcome(m, run, biased) for run in runs] for m in methods}
         lab = "A biased lab" if biased else "Results as published"

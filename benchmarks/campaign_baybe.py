@@ -33,10 +33,12 @@ class Informed(BotorchRecommender):
             return super().get_surrogate(searchspace, objective, rows)
 
     def _fit(self, likelihood):
-        """BayBE's own fit, started from the last round's optimum to save time."""
+        """BayBE's own fit at first. A few new rows among 500 then need only a few more steps."""
+        options = {}
         if len(self.fitted) == len(TARGETS):
             likelihood.load_state_dict(self.fitted.popleft(), strict=False)
-        fit_gpytorch_mll(likelihood)
+            options = {"maxiter": 5}
+        fit_gpytorch_mll(likelihood, optimizer_kwargs={"options": options})
         self.fitted.append({name: p.detach().clone() for name, p in likelihood.named_parameters()})
 
 

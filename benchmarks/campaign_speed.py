@@ -6,13 +6,11 @@ The results that the campaigns hold are simulated: the default model's predictio
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
+from timing import measured
 
 ELEMENTS = ("Al", "Co", "Cr", "Cu", "Fe", "Mn", "Mo", "Ni", "V")
 SETTINGS = {
@@ -71,22 +69,6 @@ def baybe_round(folder: Path) -> None:
     assert len(campaign.recommend(8)) == 8
 
 
-def measured(*arguments: object) -> tuple[float, float]:
-    """CPU seconds and peak gigabytes of one Python process, with no compile cache to draw on."""
-    with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile("w+") as errors:
-        process = subprocess.Popen(
-            [sys.executable, *map(str, arguments)],
-            stdout=subprocess.DEVNULL,
-            stderr=errors,
-            env=os.environ | {"XDG_CACHE_HOME": cache},
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            errors.seek(0)
-            sys.exit(errors.read())
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2**20
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--results", type=int, nargs="+", default=[BAYBE_RESULTS, 2000])
@@ -111,7 +93,7 @@ def main() -> None:
             if options.baybe and count == BAYBE_RESULTS:
                 jobs["BayBE, `recommend(8)`"] = (__file__, "--child", scratch)
             for name, arguments in jobs.items():
-                cpu_s, peak_gb = measured(*arguments)
+                _, cpu_s, peak_gb = measured(*arguments)
                 print(f"| {name} | {count:,} | {cpu_s:.1f} | {peak_gb:.2f} |", flush=True)
     return None
 

@@ -1,11 +1,18 @@
 """A campaign's results as text for a terminal of 80 columns."""
 
-import textwrap
 from typing import TYPE_CHECKING
 
-from hea_design.cli.alloy_table import WIDTH, aligned, alloy_table
+from hea_design.cli.alloy_table import WIDTH, aligned, alloy_table, wrapped
 from hea_design.design.goal import Goal
-from hea_design.tables.phrases import NAMES, UNITS, bound_names, figure, interval, measured_values
+from hea_design.tables.phrases import (
+    NAMES,
+    UNITS,
+    bound_names,
+    figure,
+    interval,
+    lab_offsets_text,
+    measured_values,
+)
 from hea_design.tables.tabular import Record
 
 if TYPE_CHECKING:
@@ -32,9 +39,9 @@ def suggestions(result: "Suggestions") -> str:
         miss = [f"a gamble: {record['misses']}"] if record["misses"] else []
         return [*miss, f"why: {record['why']}", f"grams: {masses}"]
 
-    lines = _wrapped(f"Round {result.round}. {goal_in_words(result.goal)}")
+    lines = wrapped(f"Round {result.round}. {goal_in_words(result.goal)}")
     if result.status == "unmet":
-        lines += _wrapped(
+        lines += wrapped(
             "UNMET: no alloy is predicted to meet the goal. These are the nearest misses."
         )
     lines += ["", alloy_table(result.records(), remarks)]
@@ -42,7 +49,7 @@ def suggestions(result: "Suggestions") -> str:
         units = {"temp_c": "°C", "time_h": "h", "pressure_mpa": "MPa"}
         setting = " ".join(f"{run[name]:.4g} {unit}" for name, unit in units.items() if run[name])
         lines += ["", "Furnace runs"] * (run["run"] == 1)
-        lines += _wrapped(f"{run['run']}. {run['step']} {setting}: {run['ids']}", _INDENT)
+        lines += wrapped(f"{run['run']}. {run['step']} {setting}: {run['ids']}", _INDENT)
     return "\n".join(lines)
 
 
@@ -68,12 +75,12 @@ def recorded(result: "Recorded") -> str:
     )
     if result.unchanged:
         summary += f" Rows that were recorded before: {result.unchanged}."
-    return "\n".join([*lines, *_wrapped(summary), *_offsets(result.lab_offsets)])
+    return "\n".join([*lines, *wrapped(summary), *_offsets(result.lab_offsets)])
 
 
 def status(result: "Status") -> str:
     """The front, the rounds, what is pending and the outlook."""
-    lines = [*_wrapped(f"Campaign {result.name}. {goal_in_words(result.goal)}"), ""]
+    lines = [*wrapped(f"Campaign {result.name}. {goal_in_words(result.goal)}"), ""]
     if not result.experiments:
         lines.append("No alloy has been suggested or recorded yet.")
     else:
@@ -85,7 +92,7 @@ def status(result: "Status") -> str:
                 if q.sign < 0
             )
             unchecked = " (a limit is still unchecked)" * (record["meets_goal"] is None)
-            lines += _recipe(record) + _wrapped(
+            lines += _recipe(record) + wrapped(
                 measured_values(record) + calculated + unchecked, _INDENT
             )
         best = result.rounds[-1]["hypervolume"]
@@ -104,9 +111,9 @@ def status(result: "Status") -> str:
         ]
     if result.pending:
         names = (r["id"] + " (partial)" * (r["status"] == "partial") for r in result.pending)
-        lines += ["", *_wrapped(f"Pending: {', '.join(names)}")]
+        lines += ["", *wrapped(f"Pending: {', '.join(names)}")]
     lines += ["", *_offsets(result.lab_offsets)] if result.lab_offsets else []
-    lines += ["", *_wrapped(result.outlook["text"])] if result.outlook else []
+    lines += ["", *wrapped(result.outlook["text"])] if result.outlook else []
     return "\n".join(lines)
 
 
@@ -124,7 +131,7 @@ def history(events: list[Record]) -> str:
             [*recipe, *values, *([f"because: {event['reason']}"] if "reason" in event else [])]
         )
         subject = f"{event['id']} {event.get('specimen', '')}".strip()
-        lines += _wrapped(f"{event.get('at', '')[:10]}  {subject} {event['event']}  {details}")
+        lines += wrapped(f"{event.get('at', '')[:10]}  {subject} {event['event']}  {details}")
     return "\n".join(lines)
 
 
@@ -135,10 +142,10 @@ def _value(value: object) -> str:
 def _recipe(record: Record) -> list[str]:
     name, route = f"{record['id']}  {record['formula']}", record["route"]
     fits = len(line := f"{name}   {route}") <= WIDTH
-    lines = [line] if fits else [name, *_wrapped(route, _INDENT)]
+    lines = [line] if fits else [name, *wrapped(route, _INDENT)]
     for name in ("formula", "route"):
         if record[name] != record[f"planned_{name}"]:
-            lines += _wrapped(f"planned: {record[f'planned_{name}']}", _INDENT)
+            lines += wrapped(f"planned: {record[f'planned_{name}']}", _INDENT)
     return lines
 
 
@@ -162,26 +169,14 @@ def _comparison(record: Record) -> list[list[str]]:
 
 
 def _said(record: Record, prefix: str, name: str) -> str:
-    said = {field: record.get(prefix + field) for field in (name, *bound_names(name))}
-    return "-" if said[name] is None else interval(said, name)
+    return "-" if record.get(prefix + name) is None else interval(record, name, prefix)
 
 
 def _offsets(offsets: dict[str, float]) -> list[str]:
-    parts = ", ".join(f"{NAMES[name]} {round(100 * share):+d} %" for name, share in offsets.items())
-    return _wrapped(f"This lab's offset from the literature, so far: {parts}.") if parts else []
+    parts = lab_offsets_text(offsets)
+    return wrapped(f"This lab's offset from the literature, so far: {parts}.") if parts else []
 
 
 def _more(records: list[Record]) -> list[str]:
     hidden = len(records) - _MOST_SHOWN
     return [f"... and {hidden} more, which --format csv lists."] if hidden > 0 else []
-
-
-def _wrapped(line: str, indent: str = "") -> list[str]:
-    return textwrap.wrap(
-        line,
-        WIDTH,
-        initial_indent=indent,
-        subsequent_indent=indent + "  ",
-        break_long_words=False,
-        break_on_hyphens=False,
-    )

@@ -6,7 +6,7 @@ from typing import Any
 
 from hea_design.design.goal import Goal
 from hea_design.errors import InputError
-from hea_design.planning.experiment import FIELDS, TEST, Experiment, Result
+from hea_design.planning.experiment import FIELDS, TESTED, Experiment, Result
 from hea_design.planning.results_file import results_table, stated_values
 from hea_design.tables.tabular import Record
 
@@ -38,8 +38,8 @@ def amendment(
     if result and result.withdrawn:
         raise InputError(f"that result of {experiment.id} is withdrawn: restore it first")
     was, values = (result or Result()).values, _parsed(changes)
-    if any(values.get(key) is not None for key in ("yield_mpa", "elongation_pct", "uts_mpa")):
-        usual = {key: experiment.issued.get(key, getattr(goal, key)) for key in TEST}
+    if any(values.get(key) is not None for key in TESTED):
+        usual = experiment.usual_test(goal.condition)
         values = {key: was.get(key, value) for key, value in usual.items()} | values
     values = {key: value for key, value in values.items() if value != was.get(key)}
     before = {key: was.get(key) for key in values}

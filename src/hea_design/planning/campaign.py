@@ -1,7 +1,7 @@
 """The weekly loop of a lab: suggest, melt, record."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,13 +22,13 @@ from hea_design.tables.reader import read_table
 from hea_design.tables.tabular import Record
 
 if TYPE_CHECKING:  # these load JAX, which waits until the input is checked
+    from hea_design.design.engine import Progress
     from hea_design.models.surrogate import Surrogate
     from hea_design.planning.situation import Situation
     from hea_design.planning.status import Status
     from hea_design.planning.suggestions import Recorded, Suggestions
 
 Location = str | os.PathLike[str]
-Progress = Callable[[float, float], None]
 
 
 class Campaign:
@@ -93,7 +93,7 @@ class Campaign:
         candidates: Candidates | None = None,
         *,
         seed: int | None = None,
-        progress: Progress | None = None,
+        progress: "Progress | None" = None,
     ) -> "Suggestions":
         """Issue a round of `n` alloys, from a search or from `candidates`, with its sheets."""
         settings = self.settings
@@ -134,7 +134,7 @@ class Campaign:
         candidates: Candidates | None = None,
         *,
         outlook: bool = True,
-        progress: Progress | None = None,
+        progress: "Progress | None" = None,
     ) -> "Status":
         """Where the campaign stands. The `outlook` plans one more round, without issuing it."""
         settings = self.settings

@@ -16,6 +16,7 @@ STATUSES = COMPLETE, PARTIAL, FAILED, LOST = "complete", "partial", "failed", "l
 PENDING = "pending"
 MEASURED = (*RANGES, "phase")
 TEST = ("test", "test_temp_c")
+TESTED = ("yield_mpa", "elongation_pct", "uts_mpa")  # these come with the fields of TEST
 FIELDS = ("status", "formula", "route", *TEST, *MEASURED, "hardness_temp_c", "note")
 _SAME_TEST_C = 10
 _alloy = lru_cache(maxsize=8192)(Alloy)
@@ -69,6 +70,10 @@ class Experiment:
         if not found and not self.issued:
             return LOST  # an outside alloy whose results were all withdrawn
         return next((s for s in (COMPLETE, PARTIAL, FAILED, PENDING, LOST) if s in found), PENDING)
+
+    def usual_test(self, condition: Condition) -> Record:
+        """The test that it was suggested for, or else `condition`."""
+        return {name: self.issued.get(name, getattr(condition, name)) for name in TEST}
 
     def made(self, result: Result | None = None) -> Alloy:
         """The measured composition and actual route: a specimen's own, or else the button's."""

@@ -13,7 +13,7 @@ from hea_design.models.predictions import Predictions
 from hea_design.models.surrogate import Surrogate
 from hea_design.planning.hypervolume import DRAWS, Rays, merits
 from hea_design.planning.settings import Settings
-from hea_design.planning.standing import measured_values
+from hea_design.planning.standing import quantities_of
 from hea_design.tables.tabular import Record
 
 CHUNK = 1024  # alloys whose draws are held at once
@@ -74,7 +74,7 @@ class Forecaster:
         mean = outputs.mean + (allowed[..., None] * outputs.phase_shift).sum(1) / chance[:, None]
         values = self._quantities(predictions, from_latent(mean[:, None] + errors))
         if known:
-            measured = measured_values(known)[:, None]
+            measured = quantities_of(known)[:, None]
             is_bound = np.array(
                 [[q.column in r["lower_bounds"] for q in QUANTITIES] for r in known]
             )

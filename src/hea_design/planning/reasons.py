@@ -3,7 +3,7 @@
 import numpy as np
 
 from hea_design.design.goal import QUANTITIES
-from hea_design.models.predictions import Predictions
+from hea_design.design.scoring import SOLIDUS_GAP_C
 from hea_design.planning.batch import Batch
 from hea_design.planning.experiment import LOST
 from hea_design.planning.situation import Situation
@@ -13,14 +13,12 @@ from hea_design.tables.tabular import Record
 WORTHWHILE_GAIN = 0.05  # of the hypervolume
 _HAZARDS = {
     "ductility": "it may crack in rolling",
-    "solidus": "it is heated to within 50 °C of where it may start to melt",
+    "solidus": f"it is heated to within {SOLIDUS_GAP_C:g} °C of where it may start to melt",
 }
 
 
-def reasons(batch: Batch, predictions: Predictions, situation: Situation) -> list[str]:
-    """One text for each pick."""
-    table, fractions = predictions.model.table, predictions.inputs.fractions
-    values = np.column_stack([predictions.median, table.density(fractions), table.cost(fractions)])
+def reasons(batch: Batch, values: np.ndarray, situation: Situation) -> list[str]:
+    """One text for each pick. `values` holds their predicted QUANTITIES."""
     leads: list[list[str]] = [[] for _ in batch.picks]
     for quantity in situation.settings.goal.objectives if len(batch.picks) > 1 else ():
         best = np.argmax(quantity.sign * values[:, QUANTITIES.index(quantity)])

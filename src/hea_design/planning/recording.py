@@ -13,6 +13,7 @@ from hea_design.planning.experiment import (
     MEASURED,
     PARTIAL,
     TEST,
+    TESTED,
     Experiment,
     Result,
     is_room_temperature,
@@ -26,7 +27,6 @@ from hea_design.tables.tabular import Record
 
 _ROUND_ID = re.compile(r"r\d+-\d+", re.IGNORECASE)
 _MOST_DRIFT_AT_PCT = 15  # a measured composition further than this from the plan is another alloy
-_TESTED = ("yield_mpa", "elongation_pct", "uts_mpa")
 _NEXT_STATUSES = {PARTIAL: (COMPLETE, FAILED, LOST), COMPLETE: (PARTIAL,)}
 
 
@@ -107,7 +107,7 @@ class Recorder:
                 del values[name]
         if "formula" in values:
             _check_drift(experiment, Composition(values["formula"]))
-        usual = {name: experiment.issued.get(name, getattr(goal, name)) for name in TEST}
+        usual = experiment.usual_test(goal.condition)
         test = {name: values.pop(name, usual[name]) for name in TEST}
         if "hardness_hv" in values:
             values["hardness_temp_c"] = temp_c = test["test_temp_c"]
@@ -115,7 +115,7 @@ class Recorder:
             if is_usual and not is_room_temperature(temp_c):
                 values["hardness_temp_c"] = 25.0
                 self.notes["Hardness is taken as measured at room temperature."] = None
-        return values | test if values.keys() & {*_TESTED} else values
+        return values | test if values.keys() & {*TESTED} else values
 
     def _free_specimen(self, experiment: Experiment, values: Record) -> str:
         """For a row with no id: the specimen that it repeats or fills in, or else a new one."""

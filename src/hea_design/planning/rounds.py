@@ -1,12 +1,13 @@
 """Planning the next round, and entering it in the ledger."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
 from hea_design.alloys import Alloy
 from hea_design.alloys.weighing import weigh
 from hea_design.design.checks import check
+from hea_design.design.engine import Progress
 from hea_design.design.scoring import Guards
 from hea_design.design.searching import search
 from hea_design.errors import InputError
@@ -21,6 +22,7 @@ from hea_design.planning.sheets import sheets_of
 from hea_design.planning.situation import Situation
 from hea_design.planning.standing import PREDICTED
 from hea_design.planning.suggestions import NothingToSuggest, Suggestions
+from hea_design.tables.carrying import free_name
 from hea_design.tables.tabular import Record
 
 
@@ -30,7 +32,7 @@ def next_round(
     candidates: Mapping[Alloy, dict] | None,
     seed: int,
     notes: list[str],
-    progress: Callable[[float, float], None] | None,
+    progress: Progress | None,
 ) -> Suggestions:
     """Plan a round and enter it in the ledger."""
     notes = [*situation.notes, *notes]
@@ -63,7 +65,7 @@ def next_round(
 def outlook_of(
     situation: Situation,
     candidates: Mapping[Alloy, dict] | None,
-    progress: Callable[[float, float], None] | None,
+    progress: Progress | None,
 ) -> Record:
     """What the next round would bring."""
     settings = situation.settings
@@ -76,7 +78,7 @@ def _plan(
     count: int,
     candidates: Mapping[Alloy, dict] | None,
     seed: int,
-    progress: Callable[[float, float], None] | None,
+    progress: Progress | None,
 ) -> Batch:
     """The best batch, from a search or from the candidates. Each round has its own random draws."""
     seed = int(np.random.default_rng([seed, situation.ledger.rounds]).integers(2**31))
@@ -107,14 +109,14 @@ def _issue(
         id=[f"R{round}-{number:02d}" for number in range(1, len(picks) + 1)],
         goal_probability=[float(f"{pick.probability:.4f}") for pick in picks],
         meets_goal=[pick.meets_goal for pick in picks],
-        why=reasons(batch, checked.predictions, situation),
+        why=reasons(batch, checked.figures, situation),
         masses_g=[_masses(pick.alloy, settings.lab) for pick in picks],
     )
     own = [(candidates or {}).get(pick.alloy, {}) for pick in picks]
     taken = predictions.columns().keys()
     predictions = predictions.with_columns(
         **{
-            f"input_{name}" if name in taken else name: [columns.get(name) for columns in own]
+            free_name(name, taken): [columns.get(name) for columns in own]
             for name in dict.fromkeys(name for columns in own for name in columns)
         }
     )

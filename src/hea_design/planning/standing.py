@@ -8,6 +8,7 @@ from hea_design.design.goal import QUANTITIES
 from hea_design.models.element_table import ElementTable
 from hea_design.planning.experiment import FAILED, FIELDS, LOST, TEST, Experiment
 from hea_design.planning.settings import Settings
+from hea_design.tables.carrying import free_name
 from hea_design.tables.dataset import PROPERTIES
 from hea_design.tables.phrases import bound_names
 from hea_design.tables.tabular import Record
@@ -51,11 +52,13 @@ def experiment_records(
             **{f"predicted_{name}": predicted.get(name) for name in PREDICTED},
         }
         own = {k: v for r in results for k, v in r.values.items() if k not in FIELDS}
-        records.append(record | {f"input_{k}" if k in record else k: v for k, v in own.items()})
+        for name, value in own.items():
+            record[free_name(name, record)] = value
+        records.append(record)
     return records
 
 
-def measured_values(records: list[Record]) -> np.ndarray:
+def quantities_of(records: list[Record]) -> np.ndarray:
     """The QUANTITIES (n, 6) of these records, with NaN where one was not measured."""
     rows = [[record[quantity.column] for quantity in QUANTITIES] for record in records]
     return np.array(rows, float).reshape(-1, len(QUANTITIES))

@@ -12,7 +12,7 @@ from hea_design.planning.hypervolume import merits, on_front, volume
 from hea_design.planning.settings import Settings
 from hea_design.planning.sheets import sheets_of
 from hea_design.planning.situation import Situation
-from hea_design.planning.standing import PREDICTED, measured_values
+from hea_design.planning.standing import PREDICTED, quantities_of
 from hea_design.planning.suggestions import Recorded
 from hea_design.tables.tabular import Record, Tabular
 
@@ -126,7 +126,7 @@ def _front_of(records: list[Record], settings: Settings) -> tuple[list[str], flo
         if record["meets_goal"] is not False
         and all(record[quantity.column] is not None for quantity in settings.goal.objectives)
     ]
-    points = merits(measured_values(counted), settings)
+    points = merits(quantities_of(counted), settings)
     best = on_front(points)
     return [r["id"] for r, kept in zip(counted, best, strict=True) if kept], volume(points[best])
 
