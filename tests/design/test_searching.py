@@ -4,7 +4,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from hea_design import Alloy, DesignSpace, Goal, search
+from hea_design import Alloy, DesignSpace, Goal, InputError, search
 from hea_design.alloys import StepKind
 from hea_design.design.checks import check
 from hea_design.models.compiling import compiled
@@ -101,3 +101,8 @@ def test_the_paper_model_is_searched_in_the_same_way():
     bcc = search(Goal(min_yield_mpa=1500, phase="BCC", test="compression"), model="paper")
     assert bcc.met and all(share(alloy, REFRACTORY) >= 75 for alloy in bcc.alloys)
     assert not search(Goal(min_yield_mpa=1500, phase="FCC"), model="paper", effort=0.3).met
+
+
+def test_a_fractional_count_is_refused():
+    with pytest.raises(InputError, match="whole number"):
+        search(n=2.5)

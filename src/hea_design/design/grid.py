@@ -122,10 +122,8 @@ def _workable(
     roomiest = {(required.sum(), low @ required): required}
     for element in np.flatnonzero(~required):
         for (count, least), chosen in list(roomiest.items()):
-            key, wider = (
-                (count + 1, least + low[element]),
-                chosen | (np.arange(len(low)) == element),
-            )
+            key = (count + 1, least + low[element])
+            wider = chosen | (np.arange(len(low)) == element)
             if key not in roomiest or high @ wider > high @ roomiest[key]:
                 roomiest[key] = wider
     sized = [chosen for (count, _), chosen in roomiest.items() if counts[0] <= count <= counts[1]]

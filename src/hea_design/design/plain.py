@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from typing import Any
 
+from hea_design.alloys.elements import checked_symbol
 from hea_design.errors import InputError
 
 
@@ -17,6 +18,12 @@ def names_in(option: str, given: object) -> tuple[str, ...]:
         raise InputError(f"{option} is {given!r}: give a name or a list of names")
     names = (name.strip() for text in texts for name in re.split("[,;]", str(text)))
     return tuple(dict.fromkeys(name for name in names if name))
+
+
+def symbols_in(option: str, given: object) -> tuple[str, ...]:
+    """The distinct element symbols in what `names_in` takes. Spaces part them too."""
+    words = (word for text in names_in(option, given) for word in text.split())
+    return tuple(dict.fromkeys(map(checked_symbol, words)))
 
 
 def from_plain(cls: Any, values: Mapping[str, Any], what: str) -> Any:

@@ -18,7 +18,7 @@ from hea_design.design.scoring import SAFETY, SOLIDUS_GAP_C, Guards
 from hea_design.design.selection import spread
 from hea_design.design.space import DesignSpace
 from hea_design.design.tidying import tidied
-from hea_design.errors import InputError, checked_number
+from hea_design.errors import MAX_SEED, InputError, checked_count, checked_number
 from hea_design.models.surrogate import Surrogate
 
 _SAFETY_EFFORT = 0.1  # of the search, spent again on the safest recipe
@@ -47,7 +47,7 @@ def search(
     goal, space, guards = goal or Goal(), space or DesignSpace(), guards or Guards()
     if not isinstance(goal, Goal) or not isinstance(space, DesignSpace):
         raise InputError("search takes a Goal, then a DesignSpace")
-    n, seed = int(checked_number("n", n, 1, 1000)), int(checked_number("seed", seed, 0, 2**63))
+    n, seed = checked_count("n", n, 1, 1000), checked_count("seed", seed, 0, MAX_SEED)
     effort = checked_number("--effort", effort, 0.1, 100)
     model = model if isinstance(model, Surrogate) else Surrogate.load(model)
     problem = Problem.of(model, goal, space, guards)

@@ -6,8 +6,8 @@ from typing import Any
 
 from hea_design.alloys import Alloy, Route, StepKind
 from hea_design.alloys.elements import PAPER_ELEMENTS, checked_symbol
-from hea_design.design.plain import from_plain, names_in
-from hea_design.errors import InputError, checked_number
+from hea_design.design.plain import from_plain, names_in, symbols_in
+from hea_design.errors import InputError, checked_count, checked_number
 
 MOST_ELEMENTS = 20
 _NEVER_NONE = ("exclude", "require", "ranges")
@@ -148,12 +148,9 @@ def _checked(name: str, value: Any) -> Any:
         option, _, _, limits = LAB_LIMITS[name]
         return checked_number(option, value, *limits)
     if name in ("elements", "exclude", "require"):
-        words = (word for text in names_in(option, value) for word in text.split())
-        return tuple(dict.fromkeys(map(checked_symbol, words)))
+        return symbols_in(option, value)
     if name in ("min_elements", "max_elements"):
-        if not checked_number(option, value, 1, MOST_ELEMENTS).is_integer():
-            raise InputError(f"{option} is {value}: give a whole number")
-        return int(value)
+        return checked_count(option, value, 1, MOST_ELEMENTS)
     if name == "steps":
         return tuple(dict.fromkeys(map(StepKind.parse, names_in(option, value))))
     if name == "route":

@@ -37,10 +37,8 @@ def starting_genes(region: Region, count: int, random: np.random.Generator) -> n
 @lru_cache(maxsize=1)
 def _measured(region: Region) -> tuple[np.ndarray, np.ndarray]:
     """Measured compositions mostly within the palette, and chances that favour no one system."""
-    compositions, symbols = (
-        [row.alloy.composition for row in region.model.evidence],
-        region.grid.symbols,
-    )
+    compositions = [row.alloy.composition for row in region.model.evidence]
+    symbols = region.grid.symbols
     fractions = np.reshape(
         [[c.get(s, 0) / 100 for s in symbols] for c in compositions], (-1, len(symbols))
     )

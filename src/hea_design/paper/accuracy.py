@@ -48,10 +48,8 @@ class Fits:
 
     def on_test_rows(self, model: str, inputs: str, target: str) -> tuple[np.ndarray, np.ndarray]:
         """Predicted (runs, 8) and measured (8,). Passing a stopped test's bound is no error."""
-        predicted, measured = (
-            self.predicted[model, inputs, target],
-            self.rows.measured[target][:, 0],
-        )
+        predicted = self.predicted[model, inputs, target]
+        measured = self.rows.measured[target][:, 0]
         if target == "elongation":
             predicted = np.where(self.rows.stopped, np.minimum(predicted, measured), predicted)
         return predicted[:, ~self.rows.trains], measured[~self.rows.trains]
@@ -92,9 +90,8 @@ def fit_figures(fits: Fits) -> Iterator[Figure]:
             section, "mean difference", _UNITS[key[2]], difference, abs(error).mean(axis=1)
         )
         centred = predicted - predicted.mean(axis=1, keepdims=True)
-        variances = (
-            np.maximum(centred.var(axis=1), 1e-9) * measured.var()
-        )  # a dead network has none
+        spread = np.maximum(centred.var(axis=1), 1e-9)  # a dead network has none
+        variances = spread * measured.var()
         squared_correlation = (centred @ measured / len(measured)) ** 2 / variances
         yield Figure(section, "squared correlation", "", r_squared, squared_correlation)
         determination = 1 - (error**2).mean(axis=1) / measured.var()

@@ -14,9 +14,8 @@ from hea_design.paper.rows import Rows, error_pct
 
 ALL_SIZES: tuple[Size, ...] = (*product(range(1, 101)), *product(range(1, 51), repeat=2))
 SOME_SIZES: tuple[Size, ...] = (*product(range(4, 101, 4)), *product(range(5, 51, 5), repeat=2))
-STACK = (
-    25  # networks trained at once: they fit in cache, and every stack of a shape shares a program
-)
+# Networks trained at once: they fit in cache, and every stack of a shape shares a program.
+STACK = 25
 _WIDTHS = {1: (100,), 2: (25, 50)}  # what a layer is padded to, by the number of layers
 _PLATEAU_NODES = {1: 60, 2: 25}
 
@@ -104,10 +103,8 @@ class Sweep:
             label = f"{('one layer', 'two layers')[layers - 1]} of over {_PLATEAU_NODES[layers]}"
             yield Figure("Figure 1", f"error, {label}", "%", plateau_pct, self.error_pct[large])
             yield Figure("Figure 1", f"MSE, {label}", "MPa²", plateau_mse, self.mse_mpa2[large])
-        section, best_pct = (
-            "Choice of size",
-            published.ACCURACY["network", "all inputs", "yield"][0],
-        )
+        section = "Choice of size"
+        best_pct = published.ACCURACY["network", "all inputs", "yield"][0]
         for way, index in self.chosen.items():
             yield Figure(
                 section, f"error, best by {way} rows", "%", best_pct, self.error_pct[index]

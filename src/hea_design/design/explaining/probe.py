@@ -88,9 +88,8 @@ class Probe:
         inputs = single.take(np.zeros(rows + -rows % _ROW_MULTIPLE, int))
         for done in range(first):
             inputs.steps[done, done:] = NO_STEP
-            inputs.known[done, done:] = inputs.settings[done, done:] = inputs.cooling[
-                done, done:
-            ] = 0
+            for column in (inputs.known, inputs.settings, inputs.cooling):
+                column[done, done:] = 0
         by_fraction, by_setting = np.zeros_like(inputs.fractions), np.zeros_like(inputs.settings)
         for row, nudge in enumerate(nudges, start=first):
             by_fraction[row] = nudge.fractions
@@ -128,10 +127,8 @@ def _program(architecture: Architecture) -> Callable[..., Any]:
         weights: Weights, inputs: Inputs, by_fraction: Array, by_setting: Array
     ) -> Any:
         def run(fractions: Array, settings: Array) -> tuple[Any, Any]:
-            moved, table = (
-                inputs._replace(fractions=fractions, settings=settings),
-                ElementTable(**weights["table"]),
-            )
+            moved = inputs._replace(fractions=fractions, settings=settings)
+            table = ElementTable(**weights["table"])
             outputs = architecture.forward(weights, moved)
             parts = architecture.breakdown(weights, moved) if architecture.breakdown else None
             members = outputs.mean[None] if parts is None else parts.member_mean
@@ -142,4 +139,4 @@ def _program(architecture: Architecture) -> Callable[..., Any]:
         _, tangents, found = jax.jvp(run, primals, (by_fraction, by_setting), has_aux=True)
         return *found, tangents
 
-    return compiled(explain_step, True)
+    return compiled(explain_step, quick=True)

@@ -93,4 +93,4 @@ def tuning_program(forward: Callable[[Weights, Inputs], Outputs]) -> Callable[..
             Climbers(velocity, last.multipliers + 0.3 * (forces - last.multipliers)),
         )
 
-    return compiled(tuning_step, True)
+    return compiled(tuning_step, quick=True)

@@ -4,46 +4,30 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from hea_design.design.goal import Goal
+from hea_design.design.result import Proposals
 from hea_design.models.predictions import Prediction, Predictions
-from hea_design.models.surrogate import Surrogate
-from hea_design.tables.tabular import Record, Tabular
+from hea_design.tables.tabular import Record
 
 if TYPE_CHECKING:
     from hea_design.design.explaining.explanation import Explanation
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class TuneResult(Tabular):
+class TuneResult(Proposals):
     """`alloys` holds the result, then the best change of a few other sizes.
 
     Each has `change` in words, `change_size`, `gain_pct` and `gain_probability`. If `met` is False,
     the one alloy is the nearest miss. `path` runs from the start to the result.
     """
 
-    alloys: Predictions
     path: Predictions
-    met: bool
-    goal: Goal
     objectives: tuple[str, ...]
     verdict: str
-    assumptions: tuple[str, ...]
-    seed: int
 
     @property
     def start(self) -> Prediction:
         """The alloy that was tuned."""
         return self.path[0]
-
-    @property
-    def model(self) -> Surrogate:
-        """The model that was asked."""
-        return self.alloys.model
-
-    @property
-    def status(self) -> str:
-        """`met` or `unmet`."""
-        return "met" if self.met else "unmet"
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -59,16 +43,9 @@ class TuneResult(Tabular):
             self.alloys.alloys[0], None, self.goal.test, self.goal.test_temp_c, self.model
         )
 
-    def records(self) -> list[Record]:
-        return self.alloys.records()
-
     def to_dict(self) -> Record:
         path = self.path.records()
-        return {
-            "status": self.status,
-            "model": self.model.identity,
-            "seed": self.seed,
-            "goal": self.goal.to_dict(),
+        return self._heading() | {
             "objectives": list(self.objectives),
             "notes": list(self.notes),
             "alloys": self.records(),

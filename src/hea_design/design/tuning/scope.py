@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from hea_design.alloys import Alloy
-from hea_design.alloys.elements import checked_symbol
-from hea_design.design.plain import names_in
+from hea_design.design.plain import symbols_in
 from hea_design.design.space import DesignSpace
 from hea_design.design.tuning.amounts import Amounts, Freedom
 from hea_design.design.tuning.neighbourhood import Neighbourhood
@@ -29,8 +28,7 @@ class Scope:
 
     def __post_init__(self) -> None:
         for name in ("lock", "add"):
-            words = (w for text in names_in(f"--{name}", getattr(self, name)) for w in text.split())
-            object.__setattr__(self, name, tuple(dict.fromkeys(map(checked_symbol, words))))
+            object.__setattr__(self, name, symbols_in(f"--{name}", getattr(self, name)))
         if self.max_change_at_pct is not None:
             checked_number("--max-change", self.max_change_at_pct, 0, 100)
         if self.route_reach is not None:
