@@ -23,7 +23,7 @@ GUARDS = ("support", "ductility", "solidus")
 MARGINS = (*GOAL_LIMITS, *GUARDS)
 
 SOLIDUS_GAP_C = 50.0
-HOT_WORK_SHARE = 0.65  # of the solidus in kelvin; cooler work needs the ductility of cold rolling
+HOT_WORK_SHARE = 0.6  # of the melting point in K; cooler work needs the ductility of cold rolling
 ROLLING_NEEDS_PCT = (5.0, 0.1)  # tensile elongation: this much, and this more for each % rolled
 # One unit of each margin is about one standard error of a prediction, so that they can be summed.
 _PROPERTY_UNITS = np.array([0.25, 1.25, 0.25, 0.25], np.float32)
@@ -124,7 +124,7 @@ def score(weights: Weights, inputs: Inputs, outputs: Outputs, target: Target) ->
         _log_odds(outputs.phase_probability @ target.allowed_phases) / _LOG_ODDS_UNIT,
         (_log_odds(chance) - _log_odds(target.confidence)) / _LOG_ODDS_UNIT,
         (outputs.support - target.min_support) / _SUPPORT_UNIT,
-        _workability(inputs, outputs),
+        _workability(table, inputs, outputs),
         (outputs.solidus_c - SOLIDUS_GAP_C - hottest) / _SOLIDUS_UNIT_C,
     ]
     margins = _joined((judged - target.lower_latent) / _PROPERTY_UNITS, others)
@@ -132,12 +132,13 @@ def score(weights: Weights, inputs: Inputs, outputs: Outputs, target: Target) ->
     return Scores(objectives, xp.where(target.applies > 0, margins, _AMPLE), chance)
 
 
-def _workability(inputs: Inputs, outputs: Outputs) -> Array:
+def _workability(table: ElementTable, inputs: Inputs, outputs: Outputs) -> Array:
     """The margin of the worst working step: the alloy must be ductile by then, or truly hot."""
     xp, settings = library_of(*inputs, *outputs), inputs.settings
     needed = ROLLING_NEEDS_PCT[0] + ROLLING_NEEDS_PCT[1] * settings[..., REDUCTION]
     ductile = xp.sqrt(outputs.ductility_pct + 0.01) - xp.sqrt(needed + 0.01)
-    hot_from_c = HOT_WORK_SHARE * (outputs.solidus_c[:, None] + ZERO_CELSIUS_K) - ZERO_CELSIUS_K
+    # Not the solidus: a trace of early liquid lowers that, and leaves the matrix as stiff as ever.
+    hot_from_c = HOT_WORK_SHARE * (inputs.fractions @ table.melting_k)[:, None] - ZERO_CELSIUS_K
     hot = xp.maximum(ductile, (settings[..., TEMP] - hot_from_c) / _SOLIDUS_UNIT_C)
     hot_worked = is_kind(inputs.steps, StepKind.HOT_ROLL, StepKind.FORGE) * inputs.known[..., TEMP]
     margins = xp.where(hot_worked > 0, hot, _AMPLE)
