@@ -11,7 +11,7 @@ from hea_design.alloys.step import HEAT_TREATMENTS, SETTINGS
 from hea_design.design.ladders import ladders
 from hea_design.design.space import DesignSpace
 from hea_design.errors import InputError
-from hea_design.models.encoding import COOLING_CODES, NO_STEP, STEP_CODES
+from hea_design.models.encoding import COOLING_CODES, NO_STEP, STEP_CODES, padded_slots
 
 SLOTS = 4  # the most steps that a search proposes
 # A route takes one step, or none, from each stage in turn.
@@ -49,7 +49,7 @@ class Menu:
         fixed = space.route if isinstance(space.route, Route) else None
         stages = _open_stages(space, refusal) if fixed is None else _fixed_stages(fixed)
         self.origin = Origin.CAST if fixed is None else fixed.origin
-        self.slots = SLOTS if fixed is None else len(stages) + -len(stages) % SLOTS
+        self.slots = SLOTS if fixed is None else padded_slots(len(stages))
         self.options = np.array([len(stage) for stage in stages])
         self._tabulate(stages)
         self.choosing = np.flatnonzero(self.options > 1)  # the stages that have a gene

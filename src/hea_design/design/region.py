@@ -104,9 +104,4 @@ class Region:
         ]
 
     def _refusal(self, route: Route) -> str | None:
-        architecture = self.model.architecture
-        for step in route:
-            if step.kind not in architecture.step_kinds:
-                return f"this model has no {step.kind} step"
-        alloy = Alloy(self._example, route)
-        return architecture.refusal(alloy, self.condition) if architecture.refusal else None
+        return self.model.refusal(Alloy(self._example, route), self.condition)

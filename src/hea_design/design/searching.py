@@ -49,7 +49,7 @@ def search(
         raise InputError("search takes a Goal, then a DesignSpace")
     n, seed = checked_count("n", n, 1, 1000), checked_count("seed", seed, 0, MAX_SEED)
     effort = checked_number("--effort", effort, 0.1, 100)
-    model = model if isinstance(model, Surrogate) else Surrogate.load(model)
+    model = Surrogate.load(model)
     problem = Problem.of(model, goal, space, guards)
     problem, length = planned(problem, effort)
 

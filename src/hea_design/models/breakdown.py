@@ -15,5 +15,4 @@ class Breakdown(NamedTuple):
     stored_strain: Array
     recrystallised: Array  # 0 where there was no deformation to recrystallise from
     grain_size_um: Array
-    as_cast: Array  # 1 while the cast structure remains
     precipitated: Array  # 0 to 1: near 1 only where much can precipitate, and has

@@ -1,5 +1,6 @@
 """Alloys as arrays."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from hea_design.errors import InputError
 Array = Any  # a NumPy array, a JAX array or a tracer
 
 NO_STEP = 0
+_SLOT_MULTIPLE = 4
 STEP_CODES = {kind: code for code, kind in enumerate(StepKind, start=1)}
 COOLING_CODES: dict[Cooling | None, int] = {None: 0} | {c: i for i, c in enumerate(Cooling, 1)}
 ORIGIN_CODES = {origin: code for code, origin in enumerate(Origin)}
@@ -33,6 +35,11 @@ class Inputs(NamedTuple):
     def take(self, rows: Any) -> "Inputs":
         """The batch of these rows."""
         return Inputs(*(column[rows] for column in self))
+
+
+def padded_slots(steps: int) -> int:
+    """The slots for a route of so many steps. Each shape compiles anew, so few are used."""
+    return _SLOT_MULTIPLE * max(math.ceil(steps / _SLOT_MULTIPLE), 1)
 
 
 def element_refusal(alloy: Alloy, elements: Sequence[str]) -> str | None:

@@ -101,7 +101,6 @@ def breakdown(weights: Weights, inputs: Inputs) -> Breakdown:
         stored_strain=state.strain * state.deformed,
         recrystallised=(1 - state.deformed) * (state.strain > 0),
         grain_size_um=state.fineness**-2,
-        as_cast=state.as_cast,
         precipitated=state.precipitated * jnp.tanh(members.potential.mean(axis=0))[:, None],
     )
 

@@ -87,7 +87,7 @@ def evaluate(
     model: Surrogate | str | os.PathLike[str] = "default",
 ) -> Evaluation:
     """Score `model` on a table of measurements; with none, on the rows that it was shipped with."""
-    model = model if isinstance(model, Surrogate) else Surrogate.load(model)
+    model = Surrogate.load(model)
     rows = measured_rows(model.evidence if data is None else data)
     return Evaluation(rows, model.predict(rows))
 

@@ -34,6 +34,10 @@ class Outputs(NamedTuple):
         """Standard deviation of one new measurement."""
         return (self.model_sd**2 + self.noise_sd**2) ** 0.5
 
+    def take(self, rows: Any) -> "Outputs":
+        """The outputs of these rows."""
+        return Outputs(*(column[rows] for column in self))
+
 
 def library_of(*arrays: Array) -> Any:
     """NumPy for NumPy arrays, which spares JAX compiling each operation; else `jax.numpy`."""

@@ -40,7 +40,7 @@ class _Conditioned(Surrogate):
     def run(self, inputs: Inputs) -> Outputs:
         posterior, prior = Posterior(**self.weights[POSTERIOR]), _base_of(self).run(inputs)
         parts = [
-            corrected(posterior, inputs.take(rows), Outputs(*(part[rows] for part in prior)))
+            corrected(posterior, inputs.take(rows), prior.take(rows))
             for rows in (slice(at, at + _CHUNK) for at in range(0, len(prior.mean), _CHUNK))
         ]
         return Outputs(*(np.concatenate(p, dtype=np.float32) for p in zip(*parts, strict=True)))
@@ -75,10 +75,8 @@ def conditioned(model: Surrogate, measurements: Iterable[Measurement]) -> Surrog
         observed = Observed.of(rows, base.properties)
     else:  # any alloy gives the shapes
         blank = Measurement(Alloy({base.elements[0]: 1}))
-        inputs, observed = (
-            encode([blank.alloy], base.elements, Condition()),
-            Observed.of([blank], ()),
-        )
+        inputs = encode([blank.alloy], base.elements, Condition())
+        observed = Observed.of([blank], ())
     posterior = fit_posterior(inputs, base.run(inputs), observed, base.weights["error_loadings"])
     return _Conditioned(
         name=base.name,
@@ -108,10 +106,10 @@ def held_out(model: Surrogate, measurements: Dataset, folds: int = 5) -> Outputs
         posterior = fit_posterior(
             inputs, prior, observed.only(~out), base.weights["error_loadings"]
         )
-        outputs = corrected(posterior, inputs.take(out), Outputs(*(part[out] for part in prior)))
+        outputs = corrected(posterior, inputs.take(out), prior.take(out))
         for whole, part in zip(result, outputs, strict=True):
             whole[out] = part
-    return Outputs(*(part[: len(measurements)] for part in result))
+    return result.take(slice(len(measurements)))
 
 
 def covariance(model: Surrogate, inputs: Inputs) -> np.ndarray:

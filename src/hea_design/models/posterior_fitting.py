@@ -65,7 +65,7 @@ def fit_posterior(
     distances = kernel.distances(places, centres)
     correlations = kernel.correlations(distances)
     features = correlations[0] @ whitening
-    used = np.count_nonzero(np.diag(whitening))
+    used = int(np.count_nonzero(np.diag(whitening)))
     reach = np.zeros(len(centres))
     if has_property.any():
         near = distances[0, has_property, :used]
@@ -106,7 +106,7 @@ def _centres(places: np.ndarray, kernel: Kernel) -> tuple[np.ndarray, np.ndarray
 def _phase_weights(features: np.ndarray, prior: Outputs, seen: np.ndarray) -> np.ndarray:
     """The likeliest weights of a softmax regression, by Böhning's bound with momentum."""
     rows = np.flatnonzero(seen.any(1))
-    features, seen, prior = features[rows], seen[rows], Outputs(*(part[rows] for part in prior))
+    features, seen, prior = features[rows], seen[rows], prior.take(rows)
     step = np.linalg.inv(features.T @ features / 2 + np.eye(features.shape[1]) / _PHASE_SD**2)
     weights = previous = np.zeros((features.shape[1], len(PHASES)))
     for turn in range(60):

@@ -64,9 +64,7 @@ class Posterior(NamedTuple):
     centres: Array  # (m, d)
     whitening: Array  # (m, m): turns kernel values into features with independent unit weights
     reach: Array  # (m,): how far around each centre the rows give support, in the first length
-    phase_weights: (
-        Array  # (m, 6): of each centre's correlation, on the log of each phase's probability
-    )
+    phase_weights: Array  # (m, 6): of each centre's correlation, on each phase's log probability
     weight_mean: Array  # (4, m + 1): the last weight is the lab's offset
     weight_covariance: Array  # (4, m + 1, m + 1)
     repeat_scale: Array  # (4,): this lab's repeat variance over the usual one

@@ -103,7 +103,7 @@ class Predictions(Tabular):
             pick(self.alloys),
             pick(self.conditions),
             self.inputs.take(index),
-            Outputs(*(column[index] for column in self.outputs)),
+            self.outputs.take(index),
             {name: pick(values) for name, values in self.added.items()},
             self.rows and Dataset(pick(self.rows)),
         )

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 import jax
 import numpy as np
 
-from hea_design.alloys import Alloy, Condition, StepKind
+from hea_design.alloys import Alloy, Condition
 from hea_design.errors import InputError
 from hea_design.models.compiling import compiled
 from hea_design.models.element_table import ElementTable
-from hea_design.models.encoding import Inputs, element_refusal, encode
+from hea_design.models.encoding import Inputs, element_refusal, encode, padded_slots
 from hea_design.models.outputs import Outputs
 from hea_design.tables.dataset import PROPERTIES, Dataset
 
@@ -24,7 +24,6 @@ Weights = dict[str, Any]  # nested string-keyed dicts of arrays
 
 # Each shape compiles anew, so batches are cut or padded to one size; a long job is worth a second.
 _BATCH, _LONG_BATCH, _LONG_JOB = 128, 2048, 40_000
-_SLOT_MULTIPLE = 4
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,6 @@ class Architecture:
     name: str
     forward: Callable[[Weights, Inputs], Outputs]
     properties: tuple[str, ...] = PROPERTIES
-    step_kinds: tuple[StepKind, ...] = tuple(StepKind)
     refusal: Callable[[Alloy, Condition], str | None] | None = None
     breakdown: Callable[[Weights, Inputs], Any] | None = None
 
@@ -63,11 +61,14 @@ class Surrogate:
     about: dict[str, Any]  # how it was trained, as plain JSON values
 
     @staticmethod
-    def load(model: "str | os.PathLike[str]" = "default") -> "Surrogate":
-        """Load `default`, `paper`, or the folder that `save` or `hea-design train` wrote."""
+    def load(model: "Surrogate | str | os.PathLike[str]" = "default") -> "Surrogate":
+        """Load `default`, `paper`, or the folder that `save` or `hea-design train` wrote.
+
+        A model that is already loaded is given back as it is.
+        """
         from hea_design.models.storage import load_model
 
-        return load_model(model)
+        return model if isinstance(model, Surrogate) else load_model(model)
 
     def save(self, folder: "str | os.PathLike[str]") -> None:
         """Write the model to a folder."""
@@ -127,7 +128,7 @@ class Surrogate:
             raise InputError("there are no alloys to predict")
         size = _BATCH if count < _LONG_JOB else _LONG_BATCH
         forward = compiled(self.forward, quick=size == _BATCH)
-        padded = _with_slots(inputs, slots + -slots % _SLOT_MULTIPLE)
+        padded = _with_slots(inputs, padded_slots(slots))
         weights = jax.device_put(self.weights) if count > size else self.weights
         chunks = [
             forward(weights, padded.take(np.arange(start, start + size) % count))

@@ -40,7 +40,7 @@ def train(
         from hea_design.models.fitting import fit
 
         return fit(rows, elements=symbols, evidence=rows, name=name, seed=seed, progress=progress)
-    plain, learned = unconditioned(base if isinstance(base, Surrogate) else Surrogate.load(base))
+    plain, learned = unconditioned(Surrogate.load(base))
     start = with_elements(plain, symbols)
     start = conditioned(start, learned) if learned else start
     before = start.predict(rows)

@@ -69,7 +69,7 @@ def explain(
     if not isinstance(alloy, Alloy):
         raise InputError(f"{alloy!r} is not an Alloy: give Alloy(formula, route)")
     condition = Condition(test, test_temp_c)
-    model = model if isinstance(model, Surrogate) else Surrogate.load(model)
+    model = Surrogate.load(model)
     model.encode([alloy], condition)
     probe = Probe.of(model, alloy, condition, nudges(model, alloy, replace))
     prediction = Predictions(model, [alloy], [condition], *probe.whole)

@@ -13,7 +13,7 @@ from hea_design.alloys.step import SETTINGS
 from hea_design.errors import InputError
 from hea_design.models.compiling import compiled
 from hea_design.models.element_table import ElementTable
-from hea_design.models.encoding import NO_STEP, Array, Inputs, encode
+from hea_design.models.encoding import NO_STEP, Array, Inputs, encode, padded_slots
 from hea_design.models.outputs import Outputs, from_latent
 from hea_design.models.surrogate import Architecture, Surrogate, Weights
 from hea_design.tables.tabular import Record
@@ -83,8 +83,8 @@ class Probe:
     ) -> "Probe":
         """Run the model."""
         first = len(alloy.route.steps) + 1
-        rows, slots = first + 2 * len(nudges), max(first - 1, 1)
-        single = encode([alloy], model.elements, condition, slots + -slots % 4)
+        rows = first + 2 * len(nudges)
+        single = encode([alloy], model.elements, condition, padded_slots(first - 1))
         inputs = single.take(np.zeros(rows + -rows % _ROW_MULTIPLE, int))
         for done in range(first):
             inputs.steps[done, done:] = NO_STEP
@@ -105,7 +105,7 @@ class Probe:
     def whole(self) -> tuple[Inputs, Outputs]:
         """The alloy itself, as a batch of one."""
         row = [self.first_nudge - 1]
-        return self.inputs.take(row), Outputs(*(part[row] for part in self.outputs))
+        return self.inputs.take(row), self.outputs.take(row)
 
     def slopes_of(self, nudge: int) -> Slopes:
         """The derivatives along one nudge."""

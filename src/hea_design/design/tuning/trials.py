@@ -18,7 +18,7 @@ from hea_design.design.tuning.program import (
     tuning_program,
 )
 from hea_design.design.tuning.settings import UNIT_CHANGES
-from hea_design.models.encoding import TIME, Inputs, encode
+from hea_design.models.encoding import TIME, Inputs, encode, padded_slots
 from hea_design.models.outputs import Outputs
 from hea_design.models.surrogate import Surrogate
 
@@ -36,8 +36,8 @@ class Trials:
     ) -> None:
         self.near, self.guards, self.target = near, guards, Target.of(goal, model, guards)
         self._run, self._weights = tuning_program(model.forward), jax.device_put(model.weights)
-        slots = max(len(near.start.route.steps), 1)
-        self._start = encode([near.start], model.elements, goal.condition, slots + -slots % 4)
+        slots = padded_slots(len(near.start.route.steps))
+        self._start = encode([near.start], model.elements, goal.condition, slots)
         self._columns = [model.elements.index(symbol) for symbol in near.amounts.symbols] + [
             len(model.elements) + len(SETTINGS) * ladder.slot + ladder.setting
             for ladder in near.ladders

@@ -51,7 +51,7 @@ def tune(
     n, seed = checked_count("n", n, 1, 1000), checked_count("seed", seed, 0, MAX_SEED)
     alloy = Alloy(alloy.composition, alloy.route)
     scope = Scope(alloy, space, max_change_at_pct, lock, add, lock_route, route_reach)
-    model = model if isinstance(model, Surrogate) else Surrogate.load(model)
+    model = Surrogate.load(model)
     model.encode([alloy], goal.condition)
     for symbol in scope.neighbourhood().amounts.symbols:
         if reason := model.refusal(Alloy({symbol: 1}), goal.condition):
