@@ -12,7 +12,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPRegressor
 
-from hea_design.models.paper_training import LEARNING_RATE, STEPS
+from hea_design.models.paper.training import LEARNING_RATE, STEPS
 from hea_design.paper.rows import Rows, error_pct
 from hea_design.paper.sweep import ALL_SIZES, train_sizes
 

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 import hea_design as hd
-from hea_design.models.paper_inputs import paper_columns
+from hea_design.models.paper.inputs import paper_columns
 from hea_design.tables.paper_table import PROCESS_COLUMNS
 
 

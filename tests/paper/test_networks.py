@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.neural_network import MLPRegressor
 
-from hea_design.models.paper_training import LEARNING_RATE, initial_networks, train_networks
+from hea_design.models.paper.training import LEARNING_RATE, initial_networks, train_networks
 from hea_design.paper.rows import Rows
 from hea_design.paper.sweep import ALL_SIZES, SOME_SIZES, STACK
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import hea_design as hd
-from hea_design.models.paper_network import run_networks
+from hea_design.models.paper.network import run_networks
 from hea_design.paper import published
 from hea_design.paper.claims import verdict
 from hea_design.paper.findings import Figure

@@ -58,7 +58,7 @@ def _save_model(folder: Path, seed: int, steps: int) -> None:
 
     check_destination(folder)
 
-    from hea_design.models.paper_fitting import fit_paper_model
+    from hea_design.models.paper.fitting import fit_paper_model
 
     with progress("Training") as report:
         model = fit_paper_model(seed, steps, report)

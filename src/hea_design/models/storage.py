@@ -21,7 +21,7 @@ from hea_design.tables.dataset import Dataset, Measurement
 
 FORMAT = 1
 # The module whose ARCHITECTURE reads each kind of weights.
-ARCHITECTURES = {"physics": "ensemble", "paper": "paper_model"}
+ARCHITECTURES = {"physics": "ensemble", "paper": "paper.model"}
 
 
 def weights_digest(weights: Weights) -> str:

@@ -6,8 +6,8 @@ from itertools import product
 
 import numpy as np
 
-from hea_design.models.paper_network import PAPER_SIZE
-from hea_design.models.paper_training import initial_networks, train_networks
+from hea_design.models.paper.network import PAPER_SIZE
+from hea_design.models.paper.training import initial_networks, train_networks
 from hea_design.models.surrogate import Weights
 from hea_design.paper import published
 from hea_design.paper.findings import Figure

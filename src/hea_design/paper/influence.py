@@ -8,7 +8,7 @@ import numpy as np
 
 from hea_design.alloys.elements import PAPER_ELEMENTS
 from hea_design.models.encoding import Array
-from hea_design.models.paper_network import run_network
+from hea_design.models.paper.network import run_network
 from hea_design.models.surrogate import Weights
 from hea_design.paper import published
 from hea_design.paper.accuracy import Fits

@@ -8,7 +8,7 @@ import numpy as np
 
 from hea_design.alloys.elements import PAPER_ELEMENTS
 from hea_design.errors import MAX_SEED, checked_count
-from hea_design.models.paper_training import LEARNING_RATE, STEPS
+from hea_design.models.paper.training import LEARNING_RATE, STEPS
 from hea_design.paper import accuracy, published
 from hea_design.paper.accuracy import Fits
 from hea_design.paper.claims import judge

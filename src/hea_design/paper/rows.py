@@ -6,9 +6,9 @@ import numpy as np
 
 from hea_design.alloys.elements import PAPER_ELEMENTS
 from hea_design.models.encoding import encode
-from hea_design.models.paper_inputs import paper_columns
-from hea_design.models.paper_network import MinMax
-from hea_design.models.paper_training import Task
+from hea_design.models.paper.inputs import paper_columns
+from hea_design.models.paper.network import MinMax
+from hea_design.models.paper.training import Task
 from hea_design.tables.paper_table import PROCESS_COLUMNS, corrected_table, printed_rows
 
 COLUMNS = (*PAPER_ELEMENTS, *PROCESS_COLUMNS)

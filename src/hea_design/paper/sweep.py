@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from hea_design.models.paper_training import Size, Task, initial_networks, train_networks
+from hea_design.models.paper.training import Size, Task, initial_networks, train_networks
 from hea_design.paper import published
 from hea_design.paper.findings import Figure
 from hea_design.paper.rows import Rows, error_pct

@@ -9,8 +9,8 @@ from hea_design.models.breakdown import Breakdown
 from hea_design.models.element_table import ElementTable
 from hea_design.models.encoding import Array, Inputs
 from hea_design.models.outputs import ELONGATION, Outputs
-from hea_design.models.paper_inputs import paper_columns, refusal, step_columns
-from hea_design.models.paper_network import MinMax, run_networks
+from hea_design.models.paper.inputs import paper_columns, refusal, step_columns
+from hea_design.models.paper.network import MinMax, run_networks
 from hea_design.models.solidus import solidus_c
 from hea_design.models.support import embedding, remoteness, support_margin
 from hea_design.models.surrogate import Architecture, Weights

@@ -12,10 +12,10 @@ from hea_design.alloys.phase import PHASES
 from hea_design.models.element_table import ElementTable
 from hea_design.models.encoding import Inputs, encode
 from hea_design.models.outputs import Z_90, from_latent, to_latent
-from hea_design.models.paper_inputs import paper_columns
-from hea_design.models.paper_model import ARCHITECTURE, PROPERTIES
-from hea_design.models.paper_network import PAPER_SIZE, MinMax
-from hea_design.models.paper_training import (
+from hea_design.models.paper.inputs import paper_columns
+from hea_design.models.paper.model import ARCHITECTURE, PROPERTIES
+from hea_design.models.paper.network import PAPER_SIZE, MinMax
+from hea_design.models.paper.training import (
     STEPS,
     Task,
     initial_networks,
