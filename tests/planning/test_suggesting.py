@@ -142,12 +142,22 @@ def test_the_papers_model_runs_a_campaign_too(tmp_path):
 
 def test_a_space_that_the_data_do_not_reach_is_surveyed(tmp_path):
     space = hd.DesignSpace(elements="Cu,Hf,Mn,W", route="as-cast")
-    result = hd.Campaign.init(tmp_path, space=space).suggest(3)
+    result = hd.Campaign.init(tmp_path, space=space, effort=0.2).suggest(3)
     assert [alloy.in_domain for alloy in result.alloys] == [False] * 3
     assert "survey" in result.notes[0] and not near_repeats(result.alloys)
 
 
 def test_a_limit_that_nothing_can_meet_is_named(cli, tmp_path):
-    cli("campaign", "init", tmp_path, "--elements", "Co,Cr,Fe,Ni", "--max-density", 5)
+    cli(
+        "campaign",
+        "init",
+        tmp_path,
+        "--elements",
+        "Co,Cr,Fe,Ni",
+        "--max-density",
+        5,
+        "--effort",
+        0.1,
+    )
     run = cli("campaign", "suggest", tmp_path, "--format", "json")
     assert run.status == 3 and "max_density_g_cm3 5 blocks" in json.loads(run.out)["notes"][0]

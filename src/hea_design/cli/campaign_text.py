@@ -1,5 +1,6 @@
 """A campaign's results as text for a terminal of 80 columns."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from hea_design.cli.alloy_table import WIDTH, aligned, alloy_table, wrapped
@@ -8,6 +9,7 @@ from hea_design.tables.phrases import (
     NAMES,
     UNITS,
     bound_names,
+    duration,
     figure,
     interval,
     lab_offsets_text,
@@ -21,6 +23,11 @@ if TYPE_CHECKING:
 
 _MOST_SHOWN = 30
 _INDENT = "    "
+_SETTING_TEXTS: dict[str, Callable[[float], str]] = {
+    "temp_c": "{:.4g} °C".format,
+    "time_h": duration,
+    "pressure_mpa": "{:.4g} MPa".format,
+}
 _LESSONS = {"failed": "alloys like it will be avoided", "lost": "it may be suggested again"}
 _COUNTS = ("made", "complete", "partial", "pending", "failed", "lost", "met")
 
@@ -46,8 +53,7 @@ def suggestions(result: "Suggestions") -> str:
         )
     lines += ["", alloy_table(result.records(), remarks)]
     for run in result.sheets["furnace"]:
-        units = {"temp_c": "°C", "time_h": "h", "pressure_mpa": "MPa"}
-        setting = " ".join(f"{run[name]:.4g} {unit}" for name, unit in units.items() if run[name])
+        setting = " ".join(text(run[name]) for name, text in _SETTING_TEXTS.items() if run[name])
         lines += ["", "Furnace runs"] * (run["run"] == 1)
         lines += wrapped(f"{run['run']}. {run['step']} {setting}: {run['ids']}", _INDENT)
     return "\n".join(lines)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from hea_design.design.goal import Goal
 from hea_design.design.space import DesignSpace
-from hea_design.errors import InputError
+from hea_design.errors import MAX_SEED, InputError, checked_count
 from hea_design.models.folder import SHIPPED_NAMES, model_folder
 from hea_design.planning.amending import amendment
 from hea_design.planning.candidates import Candidates, allowed_candidates
@@ -15,7 +15,7 @@ from hea_design.planning.folder import changing, create_folder, reading, relativ
 from hea_design.planning.ledger import Ledger
 from hea_design.planning.recording import Recorder
 from hea_design.planning.results_file import Results, results_table
-from hea_design.planning.settings import MAX_BATCH, Lab, Settings, checked_count
+from hea_design.planning.settings import MAX_BATCH, Lab, Settings
 from hea_design.planning.settings_file import SETTINGS_FILE, in_file_terms, read_settings
 from hea_design.tables.dataset import Dataset
 from hea_design.tables.reader import read_table
@@ -98,7 +98,7 @@ class Campaign:
         """Issue a round of `n` alloys, from a search or from `candidates`, with its sheets."""
         settings = self.settings
         count = checked_count("-n", settings.batch_size if n is None else n, 1, MAX_BATCH)
-        seed = checked_count("the seed", settings.seed if seed is None else seed, 0, 2**31 - 1)
+        seed = checked_count("the seed", settings.seed if seed is None else seed, 0, MAX_SEED)
         allowed, notes = self._allowed(candidates, settings)
         with changing(self.folder) as ledger:
             situation = self._situation(settings, ledger)

@@ -91,7 +91,7 @@ def _plan(
 def _blockers(situation: Situation) -> str:
     """What a search says stands in the way."""
     goal, space = situation.settings.goal, situation.settings.space
-    result = search(goal, space, situation.model, n=1, effort=0.3, guards=Guards(min_support=None))
+    result = search(goal, space, situation.prior, n=1, effort=0.3, guards=Guards(min_support=None))
     texts = [in_file_terms(str(blocker["text"])) for blocker in result.blockers]
     return " ".join(texts) or "Widen the space in campaign.toml."
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from hea_design.alloys import Route, weighing
 from hea_design.design.goal import QUANTITIES, Goal
 from hea_design.design.space import DesignSpace
-from hea_design.errors import InputError, checked_number
+from hea_design.errors import MAX_SEED, InputError, checked_count, checked_number
 from hea_design.planning.furnace import runs_of
 
 MAX_BATCH = 96
@@ -69,7 +69,7 @@ class Settings:
             raise InputError(f'evidence is {files!r}: give a list of files, as in ["old.xlsx"]')
         checked = {
             "evidence": tuple(files),
-            "seed": checked_count("the seed", self.seed, 0, 2**31 - 1),
+            "seed": checked_count("the seed", self.seed, 0, MAX_SEED),
             "batch_size": checked_count("the batch size", self.batch_size, 1, MAX_BATCH),
             "effort": checked_number("--effort", self.effort, 0.1, 100),
             "reference": _checked_reference(self.reference),
@@ -89,14 +89,6 @@ class Settings:
         asked = {*self.goal.objectives, *self.goal.limits}
         properties = (quantity.column for quantity in QUANTITIES[:4] if quantity in asked)
         return (*properties, *(["phase"] if self.goal.phase else []))
-
-
-def checked_count(name: str, value: object, low: int, high: int) -> int:
-    """Return `value` as an int, if it is a whole number from `low` to `high`."""
-    number = checked_number(name, value, low, high)
-    if not number.is_integer():
-        raise InputError(f"{name} is {number:g}: give a whole number")
-    return int(number)
 
 
 def _checked_reference(reference: object) -> dict[str, float]:
