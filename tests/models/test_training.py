@@ -106,6 +106,11 @@ def test_evaluate_gives_errors_confusion_and_the_worst_row(cli, lab, model, tmp_
     assert result["seen_rows"] == 0
 
 
+def test_evaluate_names_the_worst_rows_as_their_user_does(cli, tmp_path):
+    (tmp_path / "lab.csv").write_text("Sample,formula,route,yield_mpa\nA7,CoCrNi,as-cast,50\n")
+    assert "Sample A7  CoCrNi" in cli("evaluate", "--data", tmp_path / "lab.csv").out
+
+
 def test_a_stopped_test_is_no_error_if_the_prediction_passes_it(model):
     stopped = hd.Measurement(
         ALLOYS[3], elongation_pct=5, lower_bounds=frozenset(["elongation_pct"])

@@ -224,3 +224,15 @@ def test_the_user_maps_the_rest_and_sees_the_mapping(read):
         read(*lines, columns={"Rp02": "yield_mpa"})
     with pytest.raises(InputError, match="no such field"):
         read(*lines, columns={"Rp0.2": "toughness"})
+
+
+def test_an_ignored_column_in_the_unit_of_a_missing_result_gets_a_hint(read):
+    lines = ("Sample,formula,Rp0.2 (MPa),Rm (MPa),A (%)", "7,CoCrNi,400,800,50")
+    hints = [note for note in read(*lines).notes if "--column" in note]
+    assert [hint.split('"')[1] for hint in hints] == [
+        "Rp0.2 (MPa)=yield_mpa",
+        "A (%)=elongation_pct",
+    ]
+    settled = read(*lines, columns={"Rp0.2 (MPa)": "yield_mpa", "A (%)": "ignore"})
+    assert settled[0].yield_mpa == 400
+    assert not any("--column" in note for note in settled.notes)

@@ -2,12 +2,21 @@
 
 from typing import TYPE_CHECKING
 
-from hea_design.cli.alloy_table import aligned
-from hea_design.tables.phrases import NAMES, UNITS, measured_figure, predicted_value, unusual_test
+from hea_design.cli.alloy_table import aligned, wrapped
+from hea_design.tables.phrases import (
+    NAMES,
+    UNITS,
+    measured_figure,
+    own_fields,
+    predicted_value,
+    unusual_test,
+)
 from hea_design.tables.tabular import Record
 
 if TYPE_CHECKING:
     from hea_design.models.evaluation import Evaluation
+
+_LONGEST_LABEL = 30
 
 
 def score_lines(summaries: dict[str, Record]) -> list[str]:
@@ -41,9 +50,17 @@ def evaluation_text(evaluation: "Evaluation") -> str:
     for row in worst:
         name = row["property"]
         measured = measured_figure(row, name, "measured_")
+        heading = filter(None, [_label(row), row["formula"], unusual_test(row), row.get("source")])
         lines += [
-            "  " + "  ".join(filter(None, [row["formula"], unusual_test(row), row.get("source")])),
+            *wrapped("  ".join(heading), "  "),
             f"    {row['route']}",
             f"    {predicted_value(row, name)}, measured {measured}",
         ]
     return "\n".join(lines)
+
+
+def _label(row: Record) -> str:
+    """The user's first column, if that holds a name for the row and not a longer text."""
+    name = next(iter(own_fields(row)), "")
+    value = row.get(name)
+    return "" if value is None or len(str(value)) > _LONGEST_LABEL else f"{name} {value}"

@@ -1,13 +1,15 @@
 """What the reader tells its user about columns and rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from hea_design.errors import InputError
 from hea_design.tables.column import Column
 from hea_design.tables.dataset import PROPERTIES
 from hea_design.tables.element_columns import element_groups
+from hea_design.tables.headers import Meaning, unit_in
 from hea_design.tables.layout import COMPUTED, SOURCES
+from hea_design.tables.phrases import NAMES
 from hea_design.tables.process_columns import STAGES
 from hea_design.tables.units import UNITS
 
@@ -71,7 +73,7 @@ class Findings:
 
 
 def column_notes(columns: Sequence[Column], kept: Mapping[str, Column]) -> list[str]:
-    """One line for each use that columns are put to."""
+    """One line for each use that columns are put to, and hints on those that may be results."""
     uses = []
     for index, group in enumerate(element_groups(columns)):
         basis = "weight" if group[0].unit == "wt%" else "atom"
@@ -91,7 +93,20 @@ def column_notes(columns: Sequence[Column], kept: Mapping[str, Column]) -> list[
         ("ignored, but kept in the output", [name for name, c in kept.items() if not c.meaning]),
         ("ignored, as an earlier run's predictions", [*named, "and so on"] if named else computed),
     ]
-    return [f"  {use}: {', '.join(names)}" for use, names in uses if names]
+    lines = [f"  {use}: {', '.join(names)}" for use, names in uses if names]
+    return [*lines, *_hints(columns)]
+
+
+def _hints(columns: Sequence[Column]) -> Iterator[str]:
+    """The option for each ignored column that is in the unit of a result which the table lacks."""
+    fields = {column.field for column in columns}
+    lacking = [name for name in ("yield_mpa", "uts_mpa", "elongation_pct") if name not in fields]
+    for column in columns:
+        if column.meaning or column.is_mapped or not column.sample or column.holds_text:
+            continue
+        unit = unit_in(column.header)
+        if unit and (name := next((n for n in lacking if Meaning(n).takes(unit)), None)):
+            yield f'  if it is the {NAMES[name]}, give --column "{column.header}={name}"'
 
 
 def _mapping(column: Column) -> str:
