@@ -15,7 +15,7 @@ def test_objectives_default_to_yield_and_elongation_and_given_ones_replace_them(
     "value",
     [
         Goal(),
-        Goal(1500, 0, phase=["fcc", "FCC+L12"], confidence=0.7, minimize="cost", test_temp_c=800),
+        Goal(1500, 0, phase=["fcc", "bcc + FCC"], confidence=0.7, minimize="cost", test_temp_c=800),
         DesignSpace(),
         DesignSpace(elements="Al,Co,Cr Ni", ranges={"Al": (0, 10)}, steps=[], step_at_pct=1),
         DesignSpace(exclude="Co", require=["Ni"], max_roll_pct=0, route="anneal 800C"),
@@ -34,6 +34,8 @@ def test_plain_values_read_back(value):
         ({"min_uts_mpa": "900"}, "--min-uts"),
         ({"confidence": 90}, "--confidence"),
         ({"phase": "FFC"}, "no phase"),
+        ({"phase": "HCP"}, "wider class other"),
+        ({"phase": "FCC+L12"}, r"wider class FCC\+IM"),
         ({"phase": 3}, "--phase"),
         ({"maximize": "density"}, "choose from yield"),
         ({"minimize": "yield"}, "choose from density"),

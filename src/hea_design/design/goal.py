@@ -1,5 +1,6 @@
 """What an alloy has to do."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
@@ -84,7 +85,7 @@ class Goal:
         }
         if self.confidence is not None:
             checked["confidence"] = checked_number("--confidence", self.confidence, 0.01, 0.999)
-        checked["phase"] = tuple(dict.fromkeys(map(Phase.parse, names_in("--phase", self.phase))))
+        checked["phase"] = tuple(dict.fromkeys(map(_phase_class, names_in("--phase", self.phase))))
         checked["maximize"] = _objectives("--maximize", self.maximize, 1)
         checked["minimize"] = _objectives("--minimize", self.minimize, -1)
         checked["condition"] = Condition(self.test, self.test_temp_c)
@@ -128,6 +129,17 @@ class Goal:
         if self.confidence is not None:
             parts.append(f"with a chance of {self.confidence:g} or more")
         return ", ".join([*(parts or ["no limits"]), f"in {self.condition}"])
+
+
+def _phase_class(text: str) -> Phase:
+    """The class with this name. A phase within a class is refused: no model can aim at it alone."""
+    phase = Phase.parse(text)
+    if sorted(re.findall(r"[^\W_]+", text.lower())) != sorted(phase.lower().split("+")):
+        raise InputError(
+            f"--phase is {text!r}, which falls in the wider class {phase}: "
+            f"choose from {', '.join(Phase)}"
+        )
+    return phase
 
 
 def _objectives(option: str, names: Names, sign: int) -> tuple[str, ...]:
