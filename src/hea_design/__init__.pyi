@@ -13,7 +13,7 @@ from .paper.reproduction import reproduce
 from .planning.campaign import Campaign
 from .planning.settings import Lab
 from .tables.dataset import Dataset, Measurement
-from .tables.reader import read_table
+from .tables.reading.reader import read_table
 
 __version__: str
 

@@ -5,9 +5,9 @@ from importlib.resources import files
 
 import openpyxl
 import pytest
+from hea_design.tables.reading.reader import Table
 
 from hea_design import InputError, read_table
-from hea_design.tables.reader import Table
 
 CLEAN = (
     "Sample,Alloy,Route,YS (MPa),El (%)\n"
@@ -196,7 +196,7 @@ def test_sizes_are_limited(saved, workbook, monkeypatch):
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("padding", bytes(2_000_000))
     for name in ("workbook.MAX_UNPACKED_MB", "grid.MAX_FILE_MB", "grid.MAX_ROWS"):
-        monkeypatch.setattr(f"hea_design.tables.{name}", 1)
+        monkeypatch.setattr(f"hea_design.tables.reading.{name}", 1)
     with pytest.raises(InputError, match="unpacks to at most 1 MB"):
         read_table(path)
     with pytest.raises(InputError, match="at most 1 MB"):

@@ -56,7 +56,7 @@ def predict(
         rows, count, carried = partial(iter, [only]), 1, set[str]()
         surrogate = run.load_model(model, evidence)
     elif input is not None and formula is None:
-        from hea_design.tables.reader import Table
+        from hea_design.tables.reading.reader import Table
 
         table = Table(input, run.column_map(column), skip_bad_rows, sheet)
         read = partial(table.measurements, goal.condition, default_route)

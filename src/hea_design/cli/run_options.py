@@ -92,7 +92,7 @@ def read_input(
     **settings: Any,
 ) -> Dataset:
     """Read a table with `read_table`, and say how it was understood."""
-    from hea_design.tables.reader import read_table
+    from hea_design.tables.reading.reader import read_table
 
     dataset = read_table(
         path, columns=column_map(column), skip_bad_rows=skip_bad_rows, sheet=sheet, **settings

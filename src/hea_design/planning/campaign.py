@@ -18,7 +18,7 @@ from hea_design.planning.results_file import Results, results_table
 from hea_design.planning.settings import MAX_BATCH, Lab, Settings
 from hea_design.planning.settings_file import SETTINGS_FILE, in_file_terms, read_settings
 from hea_design.tables.dataset import Dataset
-from hea_design.tables.reader import read_table
+from hea_design.tables.reading.reader import read_table
 from hea_design.tables.tabular import Record
 
 if TYPE_CHECKING:  # these load JAX, which waits until the input is checked

@@ -5,7 +5,7 @@ import numpy as np
 from hea_design.models.element_table import ElementTable
 from hea_design.models.encoding import Array, Inputs
 from hea_design.models.outputs import ELONGATION, YIELD, Outputs, library_of
-from hea_design.models.posterior_process import squared_distances
+from hea_design.models.posterior.process import squared_distances
 from hea_design.models.route_summary import route_summary
 
 # Recipes are 1 apart when 4 at% of one element is swapped for another, or, at one composition,

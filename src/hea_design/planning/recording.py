@@ -21,8 +21,8 @@ from hea_design.planning.experiment import (
 from hea_design.planning.ledger import Ledger
 from hea_design.planning.results_file import MAX_RESULTS, own_cell, stated_values
 from hea_design.planning.settings import Settings
-from hea_design.tables.reader import Table
-from hea_design.tables.row import UNKNOWN_ROUTE, Row
+from hea_design.tables.reading.reader import Table
+from hea_design.tables.reading.row import UNKNOWN_ROUTE, Row
 from hea_design.tables.tabular import Record
 
 _ROUND_ID = re.compile(r"r\d+-\d+", re.IGNORECASE)

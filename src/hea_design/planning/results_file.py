@@ -11,9 +11,9 @@ from typing import Any
 from hea_design.alloys import Composition, Route
 from hea_design.errors import InputError
 from hea_design.planning.experiment import MEASURED, STATUSES, TEST
-from hea_design.tables.cells import is_missing
-from hea_design.tables.reader import Table
-from hea_design.tables.row import Row
+from hea_design.tables.reading.cells import is_missing
+from hea_design.tables.reading.reader import Table
+from hea_design.tables.reading.row import Row
 from hea_design.tables.tabular import Record, Tabular
 from hea_design.tables.writer import write_table
 

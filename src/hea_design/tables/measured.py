@@ -9,7 +9,7 @@ from hea_design.tables.dataset import PROPERTIES, Dataset
 def measured_rows(data: Dataset | str | os.PathLike[str]) -> Dataset:
     """The rows of a dataset, or of the file at a path, that give a property or a phase."""
     if isinstance(data, str | os.PathLike):
-        from hea_design.tables.reader import read_table
+        from hea_design.tables.reading.reader import read_table
 
         data = read_table(data)
     rows = Dataset(row for row in data if row.has_properties or row.phase)

@@ -7,7 +7,7 @@ import numpy as np
 from hea_design.design.checks import Checked
 from hea_design.design.goal import QUANTITIES, Quantity
 from hea_design.models.posterior import POSTERIOR, covariance
-from hea_design.models.posterior_process import Spread, kernel_of, locations
+from hea_design.models.posterior.process import Spread, kernel_of, locations
 from hea_design.models.predictions import Predictions
 
 

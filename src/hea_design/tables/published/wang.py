@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 
 from hea_design.tables.dataset import Dataset
-from hea_design.tables.reader import read_table
+from hea_design.tables.reading.reader import read_table
 
 
 def read_wang(path: str | os.PathLike[str]) -> Dataset:

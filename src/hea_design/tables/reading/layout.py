@@ -3,17 +3,24 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 
+from hea_design.tables.reading.cells import Cell, is_missing
+from hea_design.tables.reading.column import Column
+from hea_design.tables.reading.element_columns import settle_elements
+from hea_design.tables.reading.header_row import HeaderRow
+from hea_design.tables.reading.headers import (
+    Meaning,
+    is_computed,
+    looks_like_setting,
+    meaning_of,
+    unit_in,
+)
+from hea_design.tables.reading.process_columns import settle_process
+
 from hea_design.alloys import Composition, Phase, Route
 from hea_design.alloys.step import STEP_NAME
 from hea_design.errors import InputError
-from hea_design.tables.cells import Cell, is_missing
-from hea_design.tables.column import Column
 from hea_design.tables.dataset import RANGES
-from hea_design.tables.element_columns import settle_elements
-from hea_design.tables.header_row import HeaderRow
-from hea_design.tables.headers import Meaning, is_computed, looks_like_setting, meaning_of, unit_in
 from hea_design.tables.phrases import bound_names
-from hea_design.tables.process_columns import settle_process
 
 COMPUTED = "computed"
 SOURCES = ("source", "doi", "url", "reference")  # the first that a row has is its source

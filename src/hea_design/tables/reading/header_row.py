@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from hea_design.tables.cells import Cell, is_number
-from hea_design.tables.headers import meaning_of, unit_in
-from hea_design.tables.units import unit_named
+from hea_design.tables.reading.cells import Cell, is_number
+from hea_design.tables.reading.headers import meaning_of, unit_in
+from hea_design.tables.reading.units import unit_named
 
 SEARCHED_ROWS = 30
 

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from hea_design.tables.reading.cells import Cell
+
 from hea_design.errors import InputError
-from hea_design.tables.cells import Cell
 
 MAX_FILE_MB = 250
 MAX_COLUMNS = 1000
@@ -28,9 +29,9 @@ def read_sheets(path: Path) -> list[Sheet]:
     if len(data) > MAX_FILE_MB * 10**6:
         raise InputError(f"a table has at most {MAX_FILE_MB} MB: split it")
     if data.startswith(b"PK\x03\x04"):
-        from hea_design.tables.workbook import workbook_sheets
+        from hea_design.tables.reading.workbook import workbook_sheets
 
         return [Sheet(name, rows) for name, rows in workbook_sheets(data).items()]
-    from hea_design.tables.text_file import TextFile
+    from hea_design.tables.reading.text_file import TextFile
 
     return [Sheet("", TextFile(data).rows)]
