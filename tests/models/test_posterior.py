@@ -4,7 +4,6 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
-from hea_design.models.posterior.process import KERNEL_PARTS, OFFSET_SHARE, REPEAT_SHARE
 from scipy.stats import norm
 
 from hea_design.alloys import Alloy, Condition
@@ -17,6 +16,7 @@ from hea_design.models.posterior import (
     lab_offsets,
     with_posterior,
 )
+from hea_design.models.posterior.process import KERNEL_PARTS, OFFSET_SHARE, REPEAT_SHARE
 from hea_design.models.surrogate import Architecture, Surrogate
 from hea_design.tables.dataset import Dataset, Measurement
 

@@ -4,12 +4,12 @@ import contextlib
 import math
 
 import pytest
-from hea_design.tables.reading.cells import read_number
-from hea_design.tables.reading.headers import meaning_of
 from hypothesis import given
 from hypothesis import strategies as st
 
 from hea_design import Composition, InputError, read_table
+from hea_design.tables.reading.cells import read_number
+from hea_design.tables.reading.headers import meaning_of
 
 
 @pytest.fixture

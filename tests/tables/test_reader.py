@@ -5,9 +5,9 @@ from importlib.resources import files
 
 import openpyxl
 import pytest
-from hea_design.tables.reading.reader import Table
 
 from hea_design import InputError, read_table
+from hea_design.tables.reading.reader import Table
 
 CLEAN = (
     "Sample,Alloy,Route,YS (MPa),El (%)\n"

@@ -10,13 +10,13 @@ from functools import cache
 
 import jax
 import numpy as np
-from hea_design.models.posterior.draws import ErrorDraws
-from hea_design.models.posterior.fitting import Observed, fit_posterior
-from hea_design.models.posterior.process import Posterior, Spread, corrected, joint_covariance
 
 from hea_design.alloys import Alloy, Condition
 from hea_design.models.encoding import Inputs, encode
 from hea_design.models.outputs import Outputs, from_latent
+from hea_design.models.posterior.draws import ErrorDraws
+from hea_design.models.posterior.fitting import Observed, fit_posterior
+from hea_design.models.posterior.process import Posterior, Spread, corrected, joint_covariance
 from hea_design.models.surrogate import Architecture, Surrogate, Weights
 from hea_design.tables.dataset import PROPERTIES, Dataset, Measurement
 

@@ -1,15 +1,10 @@
 """Whole functions drawn from a `Posterior`, in time proportional to the number of alloys."""
 
 import numpy as np
-from hea_design.models.posterior.process import (
-    Posterior,
-    Spread,
-    basis,
-    locations,
-)
 
 from hea_design.models.encoding import Inputs
 from hea_design.models.outputs import Outputs
+from hea_design.models.posterior.process import Posterior, Spread, basis, locations
 
 _WAVES = 384
 

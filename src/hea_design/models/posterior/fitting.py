@@ -4,6 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+
+from hea_design.alloys import Origin
+from hea_design.alloys.phase import PHASES
+from hea_design.models.encoding import NO_STEP, ORIGIN_CODES, Inputs
+from hea_design.models.outputs import Outputs, to_latent
 from hea_design.models.posterior.process import (
     Kernel,
     Posterior,
@@ -13,11 +18,6 @@ from hea_design.models.posterior.process import (
     locations,
     with_phases_moved,
 )
-
-from hea_design.alloys import Origin
-from hea_design.alloys.phase import PHASES
-from hea_design.models.encoding import NO_STEP, ORIGIN_CODES, Inputs
-from hea_design.models.outputs import Outputs, to_latent
 from hea_design.tables.dataset import PROPERTIES, Measurement
 
 CENTRE_COUNTS = (64, 256)  # the only sizes that are ever compiled

@@ -5,9 +5,8 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from hea_design.tables.reading.units import unit_named
-
 from hea_design.errors import InputError
+from hea_design.tables.reading.units import unit_named
 
 Cell = str | int | float  # text is stripped, and an empty cell is ""
 

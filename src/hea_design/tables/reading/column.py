@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from hea_design.alloys.elements import SYMBOLS
+from hea_design.errors import InputError
 from hea_design.tables.reading.cells import Cell, Number, is_missing, is_number, read_number
 from hea_design.tables.reading.headers import Meaning
 from hea_design.tables.reading.units import UNITS
-
-from hea_design.alloys.elements import SYMBOLS
-from hea_design.errors import InputError
 
 
 @dataclass(eq=False)

@@ -4,15 +4,14 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from hea_design.tables.reading.cells import Cell
-from hea_design.tables.reading.column import Column
-from hea_design.tables.reading.headers import MEASURED, Meaning
-from hea_design.tables.reading.units import unit_named
-
 from hea_design.alloys import Composition
 from hea_design.alloys.elements import ALLOYING_ELEMENTS, DEFAULT_ELEMENTS
 from hea_design.alloys.formula import is_whole
 from hea_design.errors import InputError
+from hea_design.tables.reading.cells import Cell
+from hea_design.tables.reading.column import Column
+from hea_design.tables.reading.headers import MEASURED, Meaning
+from hea_design.tables.reading.units import unit_named
 
 _BASES = ("at%", "wt%")
 _BASIS = re.compile(r"\b(?:wt|weight|mass|at)[.\s]*%", re.IGNORECASE)

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from hea_design.tables.reading.cells import Cell
-
 from hea_design.errors import InputError
+from hea_design.tables.reading.cells import Cell
 
 MAX_FILE_MB = 250
 MAX_COLUMNS = 1000

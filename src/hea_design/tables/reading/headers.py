@@ -5,9 +5,8 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from hea_design.tables.reading.units import UNITS, quantity_of, unit_named
-
 from hea_design.alloys.elements import symbol_named
+from hea_design.tables.reading.units import UNITS, quantity_of, unit_named
 
 # Patterns match a header in lower case, without its unit, spaces and punctuation.
 _TEMP = r"(temp|temperature|t)"

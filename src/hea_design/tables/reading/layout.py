@@ -3,6 +3,11 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 
+from hea_design.alloys import Composition, Phase, Route
+from hea_design.alloys.step import STEP_NAME
+from hea_design.errors import InputError
+from hea_design.tables.dataset import RANGES
+from hea_design.tables.phrases import bound_names
 from hea_design.tables.reading.cells import Cell, is_missing
 from hea_design.tables.reading.column import Column
 from hea_design.tables.reading.element_columns import settle_elements
@@ -15,12 +20,6 @@ from hea_design.tables.reading.headers import (
     unit_in,
 )
 from hea_design.tables.reading.process_columns import settle_process
-
-from hea_design.alloys import Composition, Phase, Route
-from hea_design.alloys.step import STEP_NAME
-from hea_design.errors import InputError
-from hea_design.tables.dataset import RANGES
-from hea_design.tables.phrases import bound_names
 
 COMPUTED = "computed"
 SOURCES = ("source", "doi", "url", "reference")  # the first that a row has is its source

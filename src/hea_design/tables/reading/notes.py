@@ -3,16 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from hea_design.errors import InputError
+from hea_design.tables.dataset import PROPERTIES
+from hea_design.tables.phrases import NAMES
 from hea_design.tables.reading.column import Column
 from hea_design.tables.reading.element_columns import element_groups
 from hea_design.tables.reading.headers import Meaning, unit_in
 from hea_design.tables.reading.layout import COMPUTED, SOURCES
 from hea_design.tables.reading.process_columns import STAGES
 from hea_design.tables.reading.units import UNITS
-
-from hea_design.errors import InputError
-from hea_design.tables.dataset import PROPERTIES
-from hea_design.tables.phrases import NAMES
 
 MAX_LISTED_ROWS = 200
 _SHOWN_UNITS = {"mpa": "MPa", "gpa": "GPa", "pa": "Pa", "k": "K", "f": "°F", "c": "°C", "hv": "HV"}

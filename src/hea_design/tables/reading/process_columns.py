@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from hea_design.tables.reading.cells import Cell, is_missing
-from hea_design.tables.reading.column import Column
-from hea_design.tables.reading.headers import Meaning, meaning_of
-
 from hea_design.alloys import Cooling, Route, Step, StepKind
 from hea_design.alloys.step import HEAT_TREATMENTS
 from hea_design.errors import InputError
+from hea_design.tables.reading.cells import Cell, is_missing
+from hea_design.tables.reading.column import Column
+from hea_design.tables.reading.headers import Meaning, meaning_of
 
 # In the order that they are done. A heat treatment marked None is named by its place.
 STAGES: dict[str, StepKind | None] = {

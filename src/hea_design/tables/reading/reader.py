@@ -7,16 +7,15 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
+from hea_design.alloys import Condition, Route
+from hea_design.errors import InputError
+from hea_design.tables.dataset import Dataset, Measurement
+from hea_design.tables.reading import grid
 from hea_design.tables.reading.cells import decimal_mark_of
 from hea_design.tables.reading.header_row import SEARCHED_ROWS, HeaderRow, NumberedRow, find_header
 from hea_design.tables.reading.layout import SOURCES, key_of, settle, understand
 from hea_design.tables.reading.notes import Findings, column_notes
 from hea_design.tables.reading.row import Row, RowReader
-
-from hea_design.alloys import Condition, Route
-from hea_design.errors import InputError
-from hea_design.tables.dataset import Dataset, Measurement
-from hea_design.tables.reading import grid
 
 _SAMPLE_ROWS = 200
 

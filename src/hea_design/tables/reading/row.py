@@ -7,17 +7,16 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any
 
-from hea_design.tables.reading.cells import Cell, is_missing
-from hea_design.tables.reading.column import Column
-from hea_design.tables.reading.element_columns import composition_of, element_groups
-from hea_design.tables.reading.layout import SOURCES
-from hea_design.tables.reading.process_columns import ROOM_TEMPERATURE, route_of
-
 from hea_design.alloys import Alloy, Composition, Condition, Origin, Phase, Route
 from hea_design.alloys.formula import with_unit
 from hea_design.errors import InputError
 from hea_design.tables.carrying import free_name
 from hea_design.tables.dataset import PROPERTIES, RANGES, Measurement
+from hea_design.tables.reading.cells import Cell, is_missing
+from hea_design.tables.reading.column import Column
+from hea_design.tables.reading.element_columns import composition_of, element_groups
+from hea_design.tables.reading.layout import SOURCES
+from hea_design.tables.reading.process_columns import ROOM_TEMPERATURE, route_of
 
 UNKNOWN_ROUTE = Route(origin=Origin.UNKNOWN)
 _TEST_NAME = re.compile(

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import chardet
 import clevercsv
-from hea_design.tables.reading.cells import Cell
 
 from hea_design.errors import InputError
+from hea_design.tables.reading.cells import Cell
 from hea_design.tables.writer import unescaped
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030")

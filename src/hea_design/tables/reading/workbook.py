@@ -10,10 +10,10 @@ from functools import cache, partial
 from typing import Any
 
 import openpyxl
-from hea_design.tables.reading.cells import Cell, PerCent
 from openpyxl.worksheet.cell_range import CellRange
 
 from hea_design.errors import InputError
+from hea_design.tables.reading.cells import Cell, PerCent
 
 MAX_UNPACKED_MB = 500
 _WHOLE_WORKBOOK_MB = 20  # smaller workbooks are loaded whole, which shows their merged cells
