@@ -35,6 +35,18 @@ class Alloy:
         return f"{self.formula}, {self.route}"
 
 
+def checked_alloy(given: object) -> Alloy:
+    """Return `given` if it is an `Alloy`."""
+    if not isinstance(given, Alloy):
+        raise InputError(f"{given!r} is not an Alloy: give Alloy(formula, route)")
+    return given
+
+
+def is_room_temperature(temp_c: float) -> bool:
+    """Whether a temperature is one that a laboratory may have without heating or cooling."""
+    return 15 <= temp_c <= 35
+
+
 @dataclass(frozen=True)
 class Condition:
     """How strength and strain are measured."""

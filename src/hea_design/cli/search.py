@@ -22,8 +22,7 @@ from hea_design.cli.run_options import (
 )
 from hea_design.design.goal import QUANTITIES, Goal
 from hea_design.design.grid import Grid
-from hea_design.design.space import DesignSpace
-from hea_design.errors import checked_number
+from hea_design.design.space import DesignSpace, checked_effort
 from hea_design.tables.phrases import predicted_value
 from hea_design.tables.tabular import Record
 
@@ -51,7 +50,7 @@ def search(
     """
     space = replace(space, route=route)
     Grid.of(space)
-    checked_number("--effort", effort, 0.1, 100)
+    checked_effort(effort)
     out = Output(format, output, inputs=evidence or ())
     surrogate = load_model(model, evidence)
 

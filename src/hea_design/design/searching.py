@@ -16,9 +16,9 @@ from hea_design.design.problem import Problem
 from hea_design.design.result import SearchResult
 from hea_design.design.scoring import SAFETY, SOLIDUS_GAP_C, Guards
 from hea_design.design.selection import spread
-from hea_design.design.space import DesignSpace
+from hea_design.design.space import DesignSpace, checked_effort
 from hea_design.design.tidying import tidied
-from hea_design.errors import MAX_SEED, InputError, checked_count, checked_number
+from hea_design.errors import MAX_SEED, InputError, checked_count
 from hea_design.models.surrogate import Surrogate
 
 _SAFETY_EFFORT = 0.1  # of the search, spent again on the safest recipe
@@ -48,7 +48,7 @@ def search(
     if not isinstance(goal, Goal) or not isinstance(space, DesignSpace):
         raise InputError("search takes a Goal, then a DesignSpace")
     n, seed = checked_count("n", n, 1, 1000), checked_count("seed", seed, 0, MAX_SEED)
-    effort = checked_number("--effort", effort, 0.1, 100)
+    effort = checked_effort(effort)
     model = Surrogate.load(model)
     problem = Problem.of(model, goal, space, guards)
     problem, length = planned(problem, effort)

@@ -179,3 +179,8 @@ def _checked_ranges(ranges: object) -> Mapping[str, tuple[float, float]]:
             raise InputError(f"--range {symbol}={low:g}:{high:g} runs backwards: swap its bounds")
         checked[checked_symbol(symbol)] = (low, high)
     return checked
+
+
+def checked_effort(effort: object) -> float:
+    """How many times as long as usual a search of a space may run."""
+    return checked_number("--effort", effort, 0.1, 100)

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from hea_design.alloys import Alloy, Condition
+from hea_design.alloys.alloy import checked_alloy
 from hea_design.alloys.phase import PHASES
-from hea_design.errors import InputError
 from hea_design.models.encoding import Inputs
 from hea_design.models.nearest import NearestMeasured
 from hea_design.models.outputs import Z_90, Outputs, from_latent
@@ -66,8 +66,7 @@ class Predictions(Tabular):
             each = list(alloys) if many else [alloys]  # type: ignore[arg-type,list-item]
             conditions = [condition] * len(each)
         for alloy in each:
-            if not isinstance(alloy, Alloy):
-                raise InputError(f"{alloy!r} is not an Alloy: give Alloy(formula, route)")
+            checked_alloy(alloy)
         inputs = model.encode(each, conditions)
         return cls(model, each, conditions, inputs, model.run(inputs))
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from hea_design.alloys import Alloy, Route
+from hea_design.alloys.alloy import checked_alloy
 from hea_design.errors import InputError
 from hea_design.planning.settings import Settings
 from hea_design.planning.settings_file import in_file_terms
@@ -34,8 +35,7 @@ def allowed_candidates(
     refused: Counter[str] = Counter()
     notes: dict[str, None] = {}
     for given, columns in listed:
-        if not isinstance(given, Alloy):
-            raise InputError(f"{given!r} is not an Alloy: give Alloy(formula, route)")
+        checked_alloy(given)
         alloy = Alloy(given.composition, default if given.route == UNKNOWN_ROUTE else given.route)
         if given.route == UNKNOWN_ROUTE:
             notes[f"Candidates with no route are taken to be: {default}."] = None

@@ -135,11 +135,6 @@ class Experiment:
         }
 
 
-def is_room_temperature(temp_c: float) -> bool:
-    """Whether results at this temperature compare with those at 25 °C."""
-    return abs(temp_c - Condition().test_temp_c) <= _SAME_TEST_C
-
-
 def _compares(name: str, first: Condition, second: Condition) -> bool:
     same_kind = first.test == second.test or name == "hardness_hv"
     return same_kind and abs(first.test_temp_c - second.test_temp_c) <= _SAME_TEST_C

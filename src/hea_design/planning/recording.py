@@ -4,6 +4,7 @@ import re
 from itertools import count
 
 from hea_design.alloys import Alloy, Composition
+from hea_design.alloys.alloy import is_room_temperature
 from hea_design.errors import InputError
 from hea_design.planning.experiment import (
     COMPLETE,
@@ -16,7 +17,6 @@ from hea_design.planning.experiment import (
     TESTED,
     Experiment,
     Result,
-    is_room_temperature,
 )
 from hea_design.planning.ledger import Ledger
 from hea_design.planning.results_file import MAX_RESULTS, own_cell, stated_values

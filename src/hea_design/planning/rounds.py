@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from hea_design.alloys import Alloy
+from hea_design.alloys.alloy import is_room_temperature
 from hea_design.alloys.weighing import weigh
 from hea_design.design.checks import check
 from hea_design.design.engine import Progress
@@ -13,7 +14,7 @@ from hea_design.design.searching import search
 from hea_design.errors import InputError
 from hea_design.models.predictions import Predictions
 from hea_design.planning.batch import Batch, choose_batch
-from hea_design.planning.experiment import PENDING, TEST, is_room_temperature
+from hea_design.planning.experiment import PENDING, TEST
 from hea_design.planning.pool import searched_pool
 from hea_design.planning.reasons import outlook, reasons
 from hea_design.planning.settings import Lab

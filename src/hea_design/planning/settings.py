@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from hea_design.alloys import Route, weighing
 from hea_design.design.goal import QUANTITIES, Goal
-from hea_design.design.space import DesignSpace
+from hea_design.design.space import DesignSpace, checked_effort
 from hea_design.errors import MAX_SEED, InputError, checked_count, checked_number
 from hea_design.planning.furnace import runs_of
 
@@ -71,7 +71,7 @@ class Settings:
             "evidence": tuple(files),
             "seed": checked_count("the seed", self.seed, 0, MAX_SEED),
             "batch_size": checked_count("the batch size", self.batch_size, 1, MAX_BATCH),
-            "effort": checked_number("--effort", self.effort, 0.1, 100),
+            "effort": checked_effort(self.effort),
             "reference": _checked_reference(self.reference),
         }
         for name, value in checked.items():

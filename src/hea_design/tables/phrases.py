@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from hea_design.alloys.alloy import is_room_temperature
 from hea_design.tables.tabular import Record
 
 UNITS = {"yield_mpa": "MPa", "elongation_pct": "%", "uts_mpa": "MPa", "hardness_hv": "HV"}
@@ -75,7 +76,7 @@ def own_fields(record: Record) -> list[str]:
 def unusual_test(record: Record) -> str:
     """The test of a record, unless it is tension at room temperature."""
     test, temp_c = record.get("test", "tension"), record.get("test_temp_c", 25)
-    return "" if test == "tension" and 15 <= temp_c <= 30 else f"{test} at {temp_c:g}C"
+    return "" if test == "tension" and is_room_temperature(temp_c) else f"{test} at {temp_c:g}C"
 
 
 def measured_alloy(record: Record, with_source: bool = True) -> str:

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from hea_design.alloys import Alloy, Condition
+from hea_design.alloys.alloy import checked_alloy
 from hea_design.design.explaining.probe import Probe, nudges
 from hea_design.design.explaining.process_map import process_map
-from hea_design.errors import InputError
 from hea_design.models.breakdown import PARTS
 from hea_design.models.outputs import ELONGATION, YIELD, from_latent
 from hea_design.models.predictions import Predictions
@@ -66,8 +66,7 @@ def explain(
     An element's sensitivity is per at%: the others give way in proportion, or `replace` alone does.
     Each comes with `_sd`, its spread over the members of the ensemble.
     """
-    if not isinstance(alloy, Alloy):
-        raise InputError(f"{alloy!r} is not an Alloy: give Alloy(formula, route)")
+    checked_alloy(alloy)
     condition = Condition(test, test_temp_c)
     model = Surrogate.load(model)
     model.encode([alloy], condition)

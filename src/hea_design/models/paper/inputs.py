@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from hea_design.alloys import Alloy, Condition, Cooling, Origin, StepKind
+from hea_design.alloys.alloy import is_room_temperature
 from hea_design.alloys.step import HEAT_TREATMENTS, SETTINGS_OF
 from hea_design.models.encoding import (
     COOLING_CODES,
@@ -19,7 +20,6 @@ from hea_design.models.encoding import (
 from hea_design.models.outputs import library_of
 from hea_design.models.route_summary import is_kind
 
-ROOM_TEMPERATURE_C = (15, 35)
 _LETTERS = dict.fromkeys(HEAT_TREATMENTS, "T") | {
     StepKind.HIP: "P",
     StepKind.FORGE: "F",
@@ -37,7 +37,7 @@ def refusal(alloy: Alloy, condition: Condition) -> str | None:
 
 
 def _inexpressible(alloy: Alloy, condition: Condition) -> str | None:
-    if not ROOM_TEMPERATURE_C[0] <= condition.test_temp_c <= ROOM_TEMPERATURE_C[1]:
+    if not is_room_temperature(condition.test_temp_c):
         return f"have no test temperature: they cannot express {condition}, only room temperature"
     if alloy.route.origin != Origin.CAST:
         return f"start from a casting, not from '{alloy.route.origin}'"

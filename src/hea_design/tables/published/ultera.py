@@ -10,7 +10,7 @@ from statistics import median
 import pandas as pd
 
 from hea_design.alloys import Alloy, Condition, Cooling, Origin, Phase, Route, Step, StepKind
-from hea_design.alloys.step import HEAT_TREATMENTS, SETTINGS_OF, ZERO_CELSIUS_K
+from hea_design.alloys.step import HEAT_TREATMENTS, SETTINGS_OF, STEP_UNITS, ZERO_CELSIUS_K
 from hea_design.errors import InputError
 from hea_design.tables.dataset import Dataset, Measurement
 
@@ -48,7 +48,6 @@ _SETTING_PATTERNS = {
     "reduction_pct": r"(\d+) ?(%)",
     "pressure_mpa": r"(\d+) ?(MPa)",
 }
-_HOURS = {"min": 1 / 60, "s": 1 / 3600, "day": 24}
 
 
 def read_ultera(folder: str | os.PathLike[str]) -> Dataset:
@@ -118,8 +117,9 @@ def _describes(clause: str, kind: StepKind) -> bool:
 
 
 def _settings(clause: str, kind: StepKind) -> dict[str, float]:
-    return {
-        name: float(found[1]) * _HOURS.get(found[2], 1) - ZERO_CELSIUS_K * (found[2] == "K")
-        for name in SETTINGS_OF[kind]
-        if (found := re.search(_SETTING_PATTERNS[name], clause))
-    }
+    settings = {}
+    for name in SETTINGS_OF[kind]:
+        if found := re.search(_SETTING_PATTERNS[name], clause):
+            _, scale, offset = STEP_UNITS[found[2].lower()]
+            settings[name] = float(found[1]) * scale + offset
+    return settings

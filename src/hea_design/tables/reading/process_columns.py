@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from hea_design.alloys import Cooling, Route, Step, StepKind
+from hea_design.alloys.alloy import is_room_temperature
 from hea_design.alloys.step import HEAT_TREATMENTS
 from hea_design.errors import InputError
 from hea_design.tables.reading.cells import Cell, is_missing
@@ -30,7 +31,6 @@ STAGES: dict[str, StepKind | None] = {
 }
 LOWEST_HOMOGENIZING_C = 950  # a cooler treatment of a casting is an ageing
 ROOM_TEMPERATURE = re.compile(r"r\.?t\.?|room( temp(erature|\.)?)?|ambient", re.IGNORECASE)
-_WARMEST_ROOM_C = 30
 _WORKING = (StepKind.FORGE, StepKind.HOT_ROLL, StepKind.ROLL)
 _DONE = re.compile(r"1(\.0)?|y(es)?|true|x|✓|done|\?|unknown", re.IGNORECASE)
 _NOT_DONE = re.compile(r"0([.,]0*)?|no?|false|none|as[ -]?cast", re.IGNORECASE)
@@ -105,7 +105,7 @@ def _settings(column: Column, cell: Cell, kind: StepKind, setting: str) -> dict[
     if number.bound:
         raise column.error(cell, "give the setting itself")
     value = column.converted(number)
-    if setting == "temp_c" and 15 <= value <= _WARMEST_ROOM_C:
+    if setting == "temp_c" and is_room_temperature(value):
         return {}
     return {"reduction_pct" if setting == "pct" else setting: value}
 
