@@ -65,7 +65,8 @@ def baybe_round(folder: Path) -> None:
         [ContinuousLinearConstraint(list(ELEMENTS), "=", rhs=100)],
     )
     campaign = Campaign(space, OBJECTIVE)
-    campaign.add_measurements(pd.read_csv(folder / "baybe.csv").drop(columns="C"))
+    results = pd.read_csv(folder / "baybe.csv").drop(columns="C")
+    campaign.add_measurements(results, numerical_measurements_must_be_within_tolerance=False)
     assert len(campaign.recommend(8)) == 8
 
 
