@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 
 import chardet
@@ -14,6 +15,8 @@ from hea_design.tables.writer import unescaped
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030")
 _SEPARATORS = ",;\t|"
 _SAMPLE_CHARACTERS = 8000
+# Spreadsheets quote in one way only, so clevercsv is not shown what it would weigh other ways by.
+_QUOTING = re.compile(r"""(?<![^,;\t|\r\n])"(?:[^"]|"")*"|["'~\\]""")
 _NO_SEPARATOR = "\x1f"  # clevercsv gives "" for a single column, which csv does not take
 _NO_TABLE = "this is neither a table of text nor an xlsx workbook: save it as .csv or .xlsx"
 
@@ -28,7 +31,7 @@ class TextFile:
         self._data, self._encoding = data, found["encoding"]
         try:
             sample = "".join(self._text().readlines(_SAMPLE_CHARACTERS))[: 2 * _SAMPLE_CHARACTERS]
-            dialect = clevercsv.Detector().detect(sample, delimiters=_SEPARATORS)
+            dialect = clevercsv.Detector().detect(_QUOTING.sub("x", sample), delimiters=_SEPARATORS)
         except (UnicodeError, clevercsv.Error):
             raise InputError(_NO_TABLE) from None
         if dialect is None:
