@@ -81,6 +81,7 @@ def runs_of(problem, seed, options):
             name: lambda name=name: peer(name, problem, seed, options)
             for name in ("SMS-EMOA", "Optuna")
         }
+    if length == 1:
         runs |= {
             f"without {part}": lambda change=change: ours(problem, seed, [1], change)
             for part, change in WITHOUT.items()
@@ -123,9 +124,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scratch", type=Path, default=None)
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument(
-        "--slow-seeds", type=int, default=1, help="for SMS-EMOA, Optuna and the parts"
-    )
+    parser.add_argument("--slow-seeds", type=int, default=1, help="for SMS-EMOA and Optuna")
     parser.add_argument("--evaluations", type=int, default=100_000)
     parser.add_argument(
         "--peer-seconds", type=float, default=5, help="Optuna's cap; others have 5 times it"

@@ -70,11 +70,12 @@ def best_front(fronts: list[np.ndarray]) -> np.ndarray:
     return moocore.filter_dominated(np.concatenate(fronts), maximise=True)
 
 
-def hypervolume(values: np.ndarray, best: np.ndarray) -> float:
-    """As a share of the best front's, with that front scaled from 0 to 1 and a reference of 1.1."""
+def hypervolume_against(best: np.ndarray):
+    """Hypervolume as a share of the best front's, which is scaled to 1; the reference is 1.1."""
     ideal, span = best.max(axis=0), np.maximum(np.ptp(best, axis=0), 1e-9)
-    ours, theirs = (
-        moocore.hypervolume((ideal - points) / span, ref=1.1) if len(points) else 0.0
-        for points in (values, best)
-    )
-    return ours / theirs
+
+    def volume(values):
+        return moocore.hypervolume((ideal - best_front([values])) / span, ref=1.1)
+
+    whole = volume(best)
+    return lambda values: volume(values) / whole if len(values) else 0.0

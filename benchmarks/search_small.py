@@ -8,7 +8,7 @@ from itertools import product
 
 import moocore
 import numpy as np
-from search_problems import hypervolume
+from search_problems import hypervolume_against
 
 import hea_design as hd
 from hea_design.design.engine import optimize
@@ -68,7 +68,8 @@ def main():
         true = set(every.keys[passes][on_front])
         fronts = [optimize(problem, seed).found.front(problem) for seed in seeds]
         found = [len(true & set(region.snap(front.genes).keys)) for front in fronts]
-        worst = min(hypervolume(problem.values(f.scores), values[on_front]) for f in fronts)
+        hypervolume = hypervolume_against(values[on_front])
+        worst = min(hypervolume(problem.values(front.scores)) for front in fronts)
         print(
             f"| {name} | {len(every.genes):,} | {len(true)} | {', '.join(map(str, found))} | "
             f"{100 * worst:.2f} % |"

@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 import numpy as np
 from search_peers import PEERS
-from search_problems import HELD_OUT, best_front, hypervolume
+from search_problems import HELD_OUT, best_front, hypervolume_against
 
 
 def _loaded(path):
@@ -13,12 +13,10 @@ def _loaded(path):
     return run | {"front": best_front([run["values"]])}
 
 
-def _seconds_to(run, share, best):
+def _seconds_to(run, share, hypervolume):
     """When the run's hypervolume first reached this share; inf if it never did."""
     marks = np.unique(run["times"])
-    first = bisect_left(
-        marks, share, key=lambda t: hypervolume(run["values"][run["times"] <= t], best)
-    )
+    first = bisect_left(marks, share, key=lambda t: hypervolume(run["values"][run["times"] <= t]))
     return marks[first] if first < len(marks) else np.inf
 
 
@@ -37,9 +35,10 @@ def print_tables(kept, compiling):
     for name, paths in kept.items():
         runs = {method: [_loaded(path) for path in each] for method, each in paths.items()}
         best = best_front([run["front"] for each in runs.values() for run in each])
+        hypervolume = hypervolume_against(best)
         for method, each in runs.items():
             for run in each:
-                run["share"] = hypervolume(run["front"], best)
+                run["share"] = hypervolume(run["front"])
             costs.setdefault(method, []).extend((r["evaluations"], r["seconds"]) for r in each)
         label = f"{name} (held out)" if name in HELD_OUT else name
         shares = {method: _median(each, "share") for method, each in runs.items()}
@@ -57,19 +56,24 @@ def print_tables(kept, compiling):
         rival = max(PEERS, key=shares.get)
         theirs = _median(runs[rival], "seconds")
         ours = {
-            method: np.median([_seconds_to(run, shares[rival], best) for run in runs[method]])
+            method: np.median(
+                [_seconds_to(run, shares[rival], hypervolume) for run in runs[method]]
+            )
             for method in ("optimised", "default")
         }
         cold = min(ours[build] + compiling[build] for build in ours)
+        figures = [
+            f"{ours['optimised']:.2f}",
+            f"{theirs / ours['optimised']:.1f}",
+            f"{_median(runs['NSGA-II'], 'seconds') / ours['optimised']:.1f}",
+            f"{(theirs + compiling['peer']) / cold:.1f}",
+        ]
         speed.append(
             [
                 label,
                 rival,
                 f"{theirs:.1f}",
-                f"{ours['optimised']:.2f}",
-                f"{theirs / ours['optimised']:.1f}",
-                f"{_median(runs['NSGA-II'], 'seconds') / ours['optimised']:.1f}",
-                f"{(theirs + compiling['peer']) / cold:.1f}",
+                *(figures if np.isfinite(ours["optimised"]) else ["not reached", "", "", ""]),
             ]
         )
         seeds = len(runs.get("without niches", ()))
@@ -79,7 +83,7 @@ def print_tables(kept, compiling):
 
     _table(
         "Per cent of the best known hypervolume: median over seeds, and the worst seed.",
-        ["problem", "objectives", "default", "4 times the effort", *PEERS],
+        ["problem", "objectives", "default", "60,000 evaluations", *PEERS],
         quality,
     )
     _table(
@@ -96,7 +100,7 @@ def print_tables(kept, compiling):
         speed,
     )
     _table(
-        "Each part turned off, over all problems.",
+        "Each part turned off, over the problems with two objectives.",
         ["search", "mean per cent", "worst"],
         [[name, f"{100 * np.mean(v):.1f}", f"{100 * min(v):.1f}"] for name, v in parts.items()],
     )
