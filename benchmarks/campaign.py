@@ -1,6 +1,6 @@
 """Replay campaigns on published alloys that the prior never saw, beside BayBE and random choice.
 
-    python benchmarks/campaign.py --wang FILE.xlsx --ultera FOLDER --scratch /tmp/replays
+    python benchmarks/campaign.py --wang FILE.xlsx --ultera FOLDER --scratch replays
 
 Each prior and each finished replay is kept in the scratch folder, so a stopped run resumes.
 """

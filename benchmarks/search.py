@@ -1,6 +1,6 @@
 """The search beside pymoo's NSGA-II and SMS-EMOA, Optuna's NSGA-II and random sampling.
 
-    taskset -c 0 python benchmarks/search.py --scratch /tmp/fronts
+    taskset -c 0 python benchmarks/search.py --scratch fronts
 
 Times are CPU seconds of this process. Each run is kept in the scratch folder, so a stopped
 benchmark resumes. `--peer-seconds inf` lets every peer make all of its evaluations.

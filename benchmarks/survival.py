@@ -1,6 +1,6 @@
 """Do proposals survive? Search with a model of half the papers, and score with one of the rest.
 
-    python benchmarks/survival.py --wang FILE.xlsx --ultera FOLDER --scratch /tmp/halves
+    python benchmarks/survival.py --wang FILE.xlsx --ultera FOLDER --scratch halves
 
 The trained halves are kept in the scratch folder, so a second run only searches.
 """

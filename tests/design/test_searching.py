@@ -106,3 +106,11 @@ def test_the_paper_model_is_searched_in_the_same_way():
 def test_a_fractional_count_is_refused():
     with pytest.raises(InputError, match="whole number"):
         search(n=2.5)
+
+
+def test_no_tensile_strength_is_promised_of_an_alloy_that_would_break_first(model):
+    space = DesignSpace(elements=["Cr", "Mo", "Nb", "Ta", "V", "W"], route="as-cast")
+    result = search(Goal(maximize="yield"), space, model, effort=0.2)
+    assert min(alloy.elongation_pct for alloy in result.alloys) >= 0.5
+    hardest = search(Goal(maximize="hardness"), space, model, effort=0.2).alloys[0]
+    assert hardest.elongation_pct < 0.5

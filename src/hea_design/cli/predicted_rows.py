@@ -21,7 +21,7 @@ _CHUNK_ROWS = 4096
 _PRINTED_ROWS = 1000
 _PRINTED_ROWS_IF_SAVED = 10
 _WARNINGS = {
-    "ductility": "it may crack when cold rolled this far",
+    "ductility": "it is brittle: it may crack when worked, or break before it yields",
     "solidus": f"it may start to melt: keep {SOLIDUS_GAP_C:g} °C or more under its solidus",
 }
 

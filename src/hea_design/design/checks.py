@@ -84,5 +84,5 @@ def _in_words(limit: int, solidus_c: float, goal: Goal) -> str:
         case "support":
             return "the training data do not support it"
         case "ductility":
-            return "it is too brittle to be worked that far at that temperature"
+            return "it is too brittle to be worked that far, or to yield in tension"
     return f"it is heated to within {SOLIDUS_GAP_C:g} °C of its solidus ({solidus_c:.0f} °C)"

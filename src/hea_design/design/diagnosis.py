@@ -21,8 +21,8 @@ _GUARD_ADVICE = {
     "support": "The training data support no alloy that was found in this space, under this test. "
     "Allow other elements or steps, add your measurements with `hea-design train`, or accept "
     "guesses with --extrapolate.",
-    "ductility": "No alloy that was found is ductile enough for the working in --route. "
-    "Roll less, anneal first, or allow other elements.",
+    "ductility": "No alloy that was found is ductile enough for the working in --route, or to "
+    "yield in tension. Roll less, anneal, allow other elements, or give --test compression.",
     "solidus": f"No alloy that was found has its solidus {SOLIDUS_GAP_C:g} °C above the hottest "
     "step and the test. Lower the temperature in --route or --test-temp, or allow other elements.",
 }

@@ -25,6 +25,7 @@ MARGINS = (*GOAL_LIMITS, *GUARDS)
 SOLIDUS_GAP_C = 50.0
 HOT_WORK_SHARE = 0.6  # of the melting point in K; cooler work needs the ductility of cold rolling
 ROLLING_NEEDS_PCT = (5.0, 0.1)  # tensile elongation: this much, and this more for each % rolled
+YIELDING_NEEDS_PCT = 0.5  # with less, a tensile specimen may break before it shows its strength
 # One unit of each margin is about one standard error of a prediction, so that they can be summed.
 _PROPERTY_UNITS = np.array([0.25, 1.25, 0.25, 0.25], np.float32)
 _DENSITY_UNIT = 0.05
@@ -60,6 +61,7 @@ class Target(NamedTuple):
     caution: Array
     limit_caution: Array
     min_support: Array
+    least_root_strain: Array
     applies: Array  # one flag for each of MARGINS
 
     @classmethod
@@ -76,6 +78,8 @@ class Target(NamedTuple):
         limits = np.array([goal.limits.get(quantity, np.nan) for quantity in QUANTITIES])
         limited = np.append(limits[:4] > 0, limits[4:] >= 0)
         others = [bool(goal.phase), bool(goal.confidence), guards.min_support is not None, 1, 1]
+        strengths = {"yield_mpa", "uts_mpa"} & {q.column for q in (*goal.limits, *goal.objectives)}
+        must_yield = bool(strengths) and goal.test == "tension"
         values = (
             np.where(limited[:4], to_latent(limits[:4]), NO_LIMIT),
             *np.where(limited[4:], np.maximum(limits[4:], 1e-6), 1),
@@ -84,6 +88,7 @@ class Target(NamedTuple):
             guards.caution,
             guards.limit_caution,
             guards.min_support or 0,
+            YIELDING_NEEDS_PCT**0.5 if must_yield else NO_LIMIT,
             [*limited, *others],
         )
         return cls(*(np.asarray(value, np.float32) for value in values))
@@ -124,7 +129,10 @@ def score(weights: Weights, inputs: Inputs, outputs: Outputs, target: Target) ->
         _log_odds(outputs.phase_probability @ target.allowed_phases) / _LOG_ODDS_UNIT,
         (_log_odds(chance) - _log_odds(target.confidence)) / _LOG_ODDS_UNIT,
         (outputs.support - target.min_support) / _SUPPORT_UNIT,
-        _workability(table, inputs, outputs),
+        xp.minimum(
+            _workability(table, inputs, outputs),
+            outputs.mean[:, ELONGATION] - target.least_root_strain,
+        ),
         (outputs.solidus_c - SOLIDUS_GAP_C - hottest) / _SOLIDUS_UNIT_C,
     ]
     margins = _joined((judged - target.lower_latent) / _PROPERTY_UNITS, others)

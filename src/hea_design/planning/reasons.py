@@ -12,7 +12,7 @@ from hea_design.tables.tabular import Record
 
 WORTHWHILE_GAIN = 0.05  # of the hypervolume
 _HAZARDS = {
-    "ductility": "it may crack in rolling",
+    "ductility": "it may crack in rolling, or break before it yields",
     "solidus": f"it is heated to within {SOLIDUS_GAP_C:g} °C of where it may start to melt",
 }
 
