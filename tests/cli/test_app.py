@@ -41,3 +41,19 @@ def test_only_a_private_folder_is_used_as_compile_cache(tmp_path, monkeypatch, s
         folder.touch()
     use_private_cache()
     assert ("JAX_COMPILATION_CACHE_DIR" in os.environ) == used
+
+
+@pytest.mark.parametrize(
+    "moment", ["interrupt()", "gc.callbacks.append(interrupt) or gc.collect()"]
+)
+def test_ctrl_c_stops_quietly_whenever_it_comes(moment):
+    script = f"""if True:
+        import gc
+        from hea_design.cli import app
+        def interrupt(*_):
+            raise KeyboardInterrupt
+        app.run = lambda arguments: {moment}
+        app.main()
+    """
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (130, "")

@@ -12,7 +12,7 @@ from hea_design import __version__
 from hea_design.cli.compile_cache import use_private_cache
 from hea_design.errors import InputError
 
-BAD_INPUT = 2
+BAD_INPUT, INTERRUPTED = 2, 130
 # Each is a module here with a function, or a Typer app, of the same name.
 COMMANDS = (
     "search", "predict", "tune", "explain", "weigh", "campaign", "train", "evaluate", "reproduce",
@@ -51,7 +51,18 @@ def main() -> None:
     gc.set_threshold(50_000, 20, 100)  # importing and tracing make many objects that never die
     use_private_cache()
     os.environ.setdefault("JAX_PLATFORMS", "cpu")  # a GPU is slower for jobs this small
-    run(sys.argv[1:])
+    sys.unraisablehook = _stop_if_interrupted
+    try:
+        run(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+
+
+def _stop_if_interrupted(unraisable: "sys.UnraisableHookArgs") -> None:
+    """Ctrl-C inside JAX's garbage-collection callback would be printed, and then ignored."""
+    if unraisable.exc_type is KeyboardInterrupt:
+        os._exit(INTERRUPTED)
+    sys.__unraisablehook__(unraisable)
 
 
 def run(arguments: list[str]) -> None:
