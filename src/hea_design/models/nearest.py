@@ -39,8 +39,7 @@ class NearestMeasured:
     @lru_cache(maxsize=4)
     def of(model: Surrogate) -> "NearestMeasured":
         """The look-up for the rows of `model.evidence` that hold only the model's elements."""
-        known = set(model.elements)
-        rows = Dataset(row for row in model.evidence if known.issuperset(row.alloy.composition))
+        rows = model.evidence.within(model.elements)
         return NearestMeasured(
             model, rows, _points(model, encode(rows.alloys, model.elements, rows.conditions))
         )

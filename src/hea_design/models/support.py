@@ -48,7 +48,7 @@ def embedding(table: ElementTable, inputs: Inputs) -> Array:
 def remoteness(support: Weights, table: ElementTable, inputs: Inputs) -> Array:
     """Distance (n, 2) from the data in composition and in route; 1 is the edge of support."""
     distances = [
-        jnp.sqrt(1e-2 + jnp.maximum(-2 * logsumexp(closeness(support[name], view), axis=1), 0))
+        jnp.sqrt(1e-2 + jnp.maximum(-2 * logsumexp(_closeness(support[name], view), axis=1), 0))
         / support[name]["edge"]
         for name, view in _views(table, inputs).items()
     ]
@@ -60,7 +60,7 @@ def support_margin(distances: Array) -> Array:
     return 1 - jnp.max(distances, axis=1)
 
 
-def closeness(mixture: Weights, points: Array) -> Array:
+def _closeness(mixture: Weights, points: Array) -> Array:
     """Each component's log weight, less half the squared distance from it in its own widths."""
     centre, precision = mixture["centre"], mixture["precision"]
     squared = points**2 @ precision.T - 2 * points @ (centre * precision).T
@@ -74,7 +74,7 @@ def fit_support(table: ElementTable, inputs: Inputs, sources: Sequence[str]) -> 
     for name, view in _views(table, inputs).items():
         points = np.asarray(view, np.float64)
         held_out = [
-            -2 * np.logaddexp.reduce(closeness(_mixture(points[~out]), points[out]), axis=1)
+            -2 * np.logaddexp.reduce(_closeness(_mixture(points[~out]), points[out]), axis=1)
             for out in (folds == fold for fold in range(_FOLDS))
             if out.any() and not out.all()
         ]

@@ -98,6 +98,11 @@ class Dataset(Sequence[Measurement], Tabular):
         """The test conditions of each row."""
         return [row.condition for row in self]
 
+    def within(self, elements: Iterable[str]) -> "Dataset":
+        """The rows whose alloys hold no element but these."""
+        allowed = set(elements)
+        return Dataset(row for row in self if allowed.issuperset(row.alloy.composition))
+
     def records(self) -> list[Record]:
         return [row.record() for row in self]
 

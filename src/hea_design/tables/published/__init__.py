@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection
 
 from hea_design.alloys.elements import DEFAULT_ELEMENTS
-from hea_design.tables.dataset import Dataset, Measurement
+from hea_design.tables.dataset import Dataset
 from hea_design.tables.paper_table import corrected_table
 from hea_design.tables.published.borg import read_borg
 from hea_design.tables.published.phase_corpus import read_phase_corpus
@@ -30,7 +30,7 @@ def published_rows(
         *read_borg(),
         *read_phase_corpus(),
     ]
-    return with_shared_sources(_within(rows, elements))
+    return with_shared_sources(Dataset(rows).within(elements))
 
 
 def published_dataset(
@@ -42,10 +42,5 @@ def published_dataset(
 
 def shippable_evidence(elements: Collection[str] = DEFAULT_ELEMENTS) -> Dataset:
     """The measured alloys whose licence lets a model carry them."""
-    rows = _within([*corrected_table(), *read_borg()], elements)
+    rows = (corrected_table() + read_borg()).within(elements)
     return without_repeats(Dataset(row for row in rows if row.has_properties))
-
-
-def _within(rows: list[Measurement], elements: Collection[str]) -> Dataset:
-    allowed = set(elements)
-    return Dataset(row for row in rows if allowed.issuperset(row.alloy.composition))
