@@ -1,8 +1,12 @@
+import json
+
+import numpy as np
 import pytest
 
 from hea_design import Alloy, Goal
 from hea_design.design.checks import check
 from hea_design.design.scoring import Guards
+from hea_design.design.verdict import Verdict
 
 
 @pytest.mark.parametrize(
@@ -22,3 +26,32 @@ from hea_design.design.scoring import Guards
 def test_a_recipe_must_be_makeable(model, formula, route, fault):
     checked = check(model, [Alloy(formula, route)], Goal(), guards=Guards(min_support=None))
     assert [fault in miss for miss in checked.misses[0]] == ([True] if fault else [])
+
+
+@pytest.mark.parametrize("limit", [["--max-density", 5], ["--max-cost", 1]])
+def test_every_command_gives_no_chance_to_an_alloy_that_breaks_a_calculated_limit(cli, limit):
+    for command in (
+        ["search", "--elements", "Co,Cr,Ni", "--effort", 0.1],
+        ["tune", "CoCrNi"],
+        ["predict", "CoCrNi"],
+    ):
+        result = json.loads(cli(*command, *limit, "--format", "json").out)
+        assert result["status"] == "unmet"
+        assert {alloy["goal_probability"] for alloy in result["alloys"]} == {0}
+
+
+@pytest.mark.parametrize(
+    ("elongation", "is_bound", "phase", "breaks", "is_open"),
+    [
+        (20, False, 0.5, False, False),
+        (19.9, False, 1, True, False),
+        (19.9, True, 1, False, True),
+        (25, True, 1, False, False),
+        (np.nan, False, 0, True, True),
+        (25, False, np.nan, False, True),
+    ],
+)
+def test_a_limit_is_kept_broken_or_open(elongation, is_bound, phase, breaks, is_open):
+    values = np.array([[500, elongation, np.nan, np.nan, 8, 20]])
+    verdict = Verdict(Goal(min_elongation_pct=20, phase="FCC"), values, [phase], is_bound)
+    assert (verdict.breaks()[0], verdict.is_open[0]) == (breaks, is_open)

@@ -47,7 +47,7 @@ def test_every_step_does_something(headline, model):
         steps = alloy.route.steps
         fewer = [Alloy(alloy.composition, steps[:i] + steps[i + 1 :]) for i in range(len(steps))]
         without = check(model, fewer, headline.goal)
-        for other, passes in zip(without.predictions, without.passes, strict=True):
+        for other, passes in zip(without.shown, without.passes, strict=True):
             same = [
                 abs(other.record[name] - alloy.record[name]) <= 0.005 * alloy.record[name]
                 for name in ("yield_mpa", "yield_low_mpa", "elongation_pct", "goal_probability")

@@ -204,3 +204,12 @@ def test_status_shows_the_front_and_its_progress(campaign, cli, candidates):
     assert [r["hypervolume"] for r in status["rounds"]] == [640 * 31, 640 * 31 + 360 * 10]
     assert [r["met"] for r in status["rounds"]] == [2, 1]
     assert "Pending: R1-04, R2-02" in cli("campaign", "status", campaign.folder, "--no-outlook").out
+
+
+def test_an_alloy_outside_the_space_is_told_why_it_does_not_count(tmp_path, cli):
+    campaign = hd.Campaign.init(tmp_path, hd.Goal(min_yield_mpa=300), hd.DesignSpace(exclude="Co"))
+    campaign.record([{"formula": "CoCrNi", "route": "cast", "yield_mpa": 400, "El": 50}])
+    said = " ".join(cli("campaign", "report", tmp_path, "--no-outlook").out.split())
+    for text in (said, (tmp_path / "report.html").read_text("utf-8")):
+        assert "does not count: it holds Co, which is not allowed" in text
+    assert "No measured alloy meets" not in said

@@ -66,6 +66,10 @@ def recorded(result: "Recorded") -> str:
         lesson = _LESSONS.get(record["status"])
         verdict = lesson or ("on the front" if record["on_front"] else None)
         lines += [*_recipe(record), _INDENT + ": ".join(filter(None, [record["status"], verdict]))]
+        if record["not_counted"]:
+            lines += wrapped(
+                f"it does not count towards the goal: {record['not_counted']}", _INDENT
+            )
         if rows := _comparison(record):
             lines += [
                 _INDENT + line
@@ -90,7 +94,8 @@ def status(result: "Status") -> str:
     if not result.experiments:
         lines.append("No alloy has been suggested or recorded yet.")
     else:
-        lines.append("Measured front" if result.front else "No measured alloy meets the goal yet.")
+        none = f"No measured alloy {'in the space ' * bool(result.not_counted)}meets the goal yet."
+        lines.append("Measured front" if result.front else none)
         for record in result.front[:_MOST_SHOWN]:
             calculated = "".join(
                 f", {q.name} {record[q.column]:.2f} {q.unit}"
@@ -112,6 +117,7 @@ def status(result: "Status") -> str:
         ]
         lines += [
             *_more(result.front),
+            *_not_counted(result.not_counted),
             "",
             *aligned([["round", "alloys", *_COUNTS[1:], "front so far"], *rows]),
         ]
@@ -153,6 +159,14 @@ def _recipe(record: Record) -> list[str]:
         if record[name] != record[f"planned_{name}"]:
             lines += wrapped(f"planned: {record[f'planned_{name}']}", _INDENT)
     return lines
+
+
+def _not_counted(records: list[Record]) -> list[str]:
+    lines = ["", "Measured, but outside the space that campaign.toml allows"] if records else []
+    for record in records[:_MOST_SHOWN]:
+        reason = f"{measured_values(record)}; it does not count: {record['not_counted']}"
+        lines += _recipe(record) + wrapped(reason, _INDENT)
+    return [*lines, *_more(records)]
 
 
 def _comparison(record: Record) -> list[list[str]]:

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
 from hea_design.cli.alloy_table import alloy_table
+from hea_design.design.checks import held_against
 from hea_design.design.goal import Goal
-from hea_design.design.scoring import GOAL_LIMITS, MARGINS, SOLIDUS_GAP_C, Target, score
+from hea_design.design.scoring import SOLIDUS_GAP_C
 from hea_design.models.predictions import Predictions
 from hea_design.models.surrogate import Surrogate
 from hea_design.tables import phrases
@@ -84,18 +83,14 @@ class PredictedRows(Tabular):
 
     def _columns(self, chunk: Dataset) -> dict:
         predictions = Predictions.of(self.model, chunk, self.limits.condition)
-        target = Target.of(self.limits, self.model)
-        scores = score(self.model.weights, predictions.inputs, predictions.outputs, target)
-        holds = dict(zip(MARGINS, np.asarray(scores.margins).T >= 0, strict=True))
+        checked = held_against(predictions, self.limits)
         added: dict[str, Any] = {}
         if self.goal:
-            # Density and cost are certain, so an alloy that breaks their limits has no chance.
-            chance = np.asarray(scores.probability, float) * (holds["density"] & holds["cost"])
-            meets = np.all([holds[limit] for limit in GOAL_LIMITS], axis=0)
-            added = {"goal_probability": chance.clip(0, 1).round(4), "meets_goal": meets}
+            chance, meets = checked.probability.round(4), checked.meets_goal
+            added = {"goal_probability": chance, "meets_goal": meets}
             self._any_met |= bool(meets.any())
         added["warning"] = [
-            "; ".join(text for guard, text in _WARNINGS.items() if not holds[guard][row])
+            "; ".join(text for guard, text in _WARNINGS.items() if checked.broken[guard][row])
             for row in range(len(chunk))
         ]
         return carried(chunk, predictions.with_columns(**added).columns(), self.fields)

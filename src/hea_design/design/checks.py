@@ -1,30 +1,76 @@
 """The last check of limits, on alloys exactly as they will be printed."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from hea_design.alloys import Alloy
-from hea_design.design.goal import QUANTITIES, Goal
-from hea_design.design.scoring import MARGINS, SOLIDUS_GAP_C, Guards, Scores, Target, score
+from hea_design.design.goal import Goal
+from hea_design.design.scoring import (
+    GOAL_LIMITS,
+    GUARDS,
+    MARGINS,
+    SOLIDUS_GAP_C,
+    Guards,
+    Scores,
+    Target,
+    score,
+)
 from hea_design.design.space import DesignSpace
+from hea_design.design.verdict import Verdict
+from hea_design.models.outputs import from_latent
 from hea_design.models.predictions import Predictions
 from hea_design.models.surrogate import Surrogate
 
+CERTAIN = ("density", "cost")  # calculated, so an alloy that breaks their limits has no chance
 
-class Checked(NamedTuple):
-    """Alloys held against a goal. Their predictions have `goal_probability` and `misses`."""
+
+@dataclass(frozen=True, eq=False)
+class Checked:
+    """Alloys held against a goal, the guards and a space."""
 
     predictions: Predictions
+    goal: Goal
+    space: DesignSpace | None
     scores: Scores
     figures: np.ndarray  # (n, 8): what each of scoring.GOAL_LIMITS is held against
-    misses: list[list[str]]  # each limit that an alloy breaks, in words
+    broken: dict[str, np.ndarray]  # for each of scoring.MARGINS, the alloys that break it
+    probability: np.ndarray  # that a melt meets the goal
+
+    def holds(self, *limits: str) -> np.ndarray:
+        """Whether each alloy is within all of these limits and guards."""
+        return ~np.any([self.broken[name] for name in limits], axis=0)
+
+    @property
+    def meets_goal(self) -> np.ndarray:
+        """Whether each alloy's predictions meet the goal, whatever the guards say."""
+        return self.holds(*GOAL_LIMITS)
+
+    @cached_property
+    def misses(self) -> list[list[str]]:
+        """Each limit that an alloy breaks, in words."""
+        misses = []
+        for row, alloy in enumerate(self.predictions.alloys):
+            solidus_c = self.predictions.outputs.solidus_c[row]
+            broken = [_in_words(n, solidus_c, self.goal) for n in MARGINS if self.broken[n][row]]
+            outside = self.space and self.space.refusal(alloy)
+            misses.append([*broken, outside] if outside else broken)
+        return misses
 
     @property
     def passes(self) -> np.ndarray:
         """Whether each alloy is within every limit."""
         return np.array([not misses for misses in self.misses])
+
+    @property
+    def shown(self) -> Predictions:
+        """The predictions, with `goal_probability` and `misses`."""
+        return self.predictions.with_columns(
+            goal_probability=self.probability.round(4),
+            misses=["; ".join(misses) for misses in self.misses],
+        )
 
 
 def check(
@@ -44,39 +90,28 @@ def held_against(
     space: DesignSpace | None = None,
     guards: Guards | None = None,
 ) -> Checked:
-    """`check`, for alloys that have been predicted under the goal's test."""
-    model, alloys = predictions.model, predictions.alloys
+    """`check`, for alloys that have been predicted."""
+    model, fractions, outputs = predictions.model, predictions.inputs.fractions, predictions.outputs
     target = Target.of(goal, model, guards)
-    fractions, outputs = predictions.inputs.fractions, predictions.outputs
     scores = Scores(*map(np.asarray, score(model.weights, predictions.inputs, outputs, target)))
-    figures = np.column_stack(
-        [
-            predictions.median,
-            model.table.density(fractions),
-            model.table.cost(fractions),
-            outputs.phase_probability @ target.allowed_phases,
-            scores.probability,
-        ]
-    )
-    misses = []
-    for row, alloy in enumerate(alloys):
-        broken = np.flatnonzero(~(scores.margins[row] >= 0)).tolist()
-        said = [_in_words(limit, outputs.solidus_c[row], goal) for limit in broken]
-        outside = space and space.refusal(alloy)
-        misses.append([*said, outside] if outside else said)
-    chances = scores.probability.astype(float).clip(0, 1).round(4)
-    shown = predictions.with_columns(
-        goal_probability=chances, misses=["; ".join(m) for m in misses]
-    )
-    return Checked(shown, scores, figures, misses)
+    calculated = [model.table.density(fractions), model.table.cost(fractions)]
+    phase_probability = outputs.phase_probability @ target.allowed_phases
+    judged = from_latent(outputs.mean - target.limit_caution * outputs.model_sd)
+    verdict = Verdict(goal, np.column_stack([judged, *calculated]), phase_probability)
+    probability = scores.probability.astype(float).clip(0, 1) * ~verdict.breaks(*CERTAIN)
+    broken = {name: verdict.breaks(name) for name in GOAL_LIMITS}
+    broken["confidence"] = probability < (goal.confidence or 0)
+    broken |= {name: ~(scores.margins[:, MARGINS.index(name)] >= 0) for name in GUARDS}
+    figures = [predictions.median, *calculated, phase_probability, probability]
+    return Checked(predictions, goal, space, scores, np.column_stack(figures), broken, probability)
 
 
-def _in_words(limit: int, solidus_c: float, goal: Goal) -> str:
-    if limit < len(QUANTITIES):
-        quantity = QUANTITIES[limit]
-        side = "under" if quantity.sign > 0 else "over"
-        return f"{quantity.name} is {side} {goal.limits[quantity]:g} {quantity.unit}"
-    match MARGINS[limit]:
+def _in_words(limit: str, solidus_c: float, goal: Goal) -> str:
+    for quantity, value in goal.limits.items():
+        if quantity.name == limit:
+            side = "under" if quantity.sign > 0 else "over"
+            return f"{quantity.name} is {side} {value:g} {quantity.unit}"
+    match limit:
         case "phase":
             return f"{' or '.join(goal.phase)} is less likely than not"
         case "confidence":

@@ -72,11 +72,10 @@ def search(
     checked = check(model, [*alloys, *closest], goal, space, guards)
     passes, figures = checked.passes[: len(alloys)], checked.figures[len(alloys) :]
     met = bool(passes.any())
-    chances = np.array(checked.predictions.added["goal_probability"])
-    order = np.lexsort([-problem.values(checked.scores)[:, 0], -chances])
+    order = np.lexsort([-problem.values(checked.scores)[:, 0], -checked.probability.round(4)])
     causes = [describe(b, goal, row) for b, row in zip(blockers, figures, strict=True) if not met]
     return SearchResult(
-        alloys=checked.predictions.take([r for r in order if r < len(alloys) and passes[r] == met]),
+        alloys=checked.shown.take([r for r in order if r < len(alloys) and passes[r] == met]),
         met=met,
         blockers=tuple(causes),
         goal=goal,

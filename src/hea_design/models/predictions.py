@@ -85,7 +85,7 @@ class Predictions(Tabular):
         """The upper ends."""
         return from_latent(self.outputs.mean + Z_90 * self.outputs.sd)
 
-    def with_columns(self, **columns: Sequence[Any]) -> "Predictions":
+    def with_columns(self, **columns: Sequence[Any] | np.ndarray) -> "Predictions":
         """The same predictions with more fields, one value an alloy."""
         plain = {k: v.tolist() if isinstance(v, np.ndarray) else v for k, v in columns.items()}
         return replace(self, added={**self.added, **plain})

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hea_design.alloys import Alloy
-from hea_design.design.checks import check
-from hea_design.design.scoring import GOAL_LIMITS, MARGINS
+from hea_design.design.checks import CERTAIN, check
 from hea_design.planning.neighbours import nearest_distance, outcome_points, recipe_points
 from hea_design.planning.prospects import CHUNK, Forecaster, Prospects
 from hea_design.planning.situation import Situation
@@ -15,7 +14,6 @@ from hea_design.planning.situation import Situation
 MIN_SUPPORT = -0.2  # a fifth of the data's reach beyond their edge
 REPEAT = 0.25  # a recipe nearer than this to another is never suggested
 MOST_OFFERS = 1500
-CERTAIN = ("density", "cost")
 _MAKEABLE = ("ductility", "solidus")
 
 
@@ -81,8 +79,8 @@ class Appraiser:
     def _appraised(self, alloys: Sequence[Alloy]) -> Offers:
         situation = self._situation
         model = situation.model
-        predictions, scores, *_ = check(model, alloys, situation.settings.goal)
-        holds = dict(zip(MARGINS, scores.margins.T >= 0, strict=True))
+        checked = check(model, alloys, situation.settings.goal)
+        predictions = checked.predictions
         points = recipe_points(model.table, predictions.inputs).astype(float)
         apart, survival = nearest_distance(points, situation.tried), situation.survival(points)
         outcomes = outcome_points(predictions.inputs, predictions.outputs)
@@ -92,12 +90,12 @@ class Appraiser:
             outcomes,
             apart,
             nearest_distance(outcomes, self._outcomes),
-            scores.probability.clip(0, 1) * survival,
-            np.all([holds[name] for name in GOAL_LIMITS], axis=0),
+            checked.probability * survival,
+            checked.meets_goal,
             predictions.outputs.support,
             survival,
-            np.select([~holds[name] for name in _MAKEABLE], _MAKEABLE, ""),
+            np.select([checked.broken[name] for name in _MAKEABLE], _MAKEABLE, ""),
             *self._forecaster.prospects(predictions, survival),
         )
         needed = CERTAIN if self._own else (*CERTAIN, *_MAKEABLE)
-        return offers.take(np.all([apart >= REPEAT, *(holds[name] for name in needed)], axis=0))
+        return offers.take((apart >= REPEAT) & checked.holds(*needed))

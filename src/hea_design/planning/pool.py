@@ -12,6 +12,7 @@ import numpy as np
 
 from hea_design.alloys import Alloy
 from hea_design.design.archive import Found
+from hea_design.design.checks import CERTAIN
 from hea_design.design.engine import Progress, optimize
 from hea_design.design.problem import Problem
 from hea_design.design.program import Program
@@ -23,7 +24,7 @@ from hea_design.models.encoding import Array, Inputs
 from hea_design.models.outputs import Outputs, library_of
 from hea_design.models.surrogate import Weights
 from hea_design.planning.neighbours import failure_risk, nearest_distance, recipe_points
-from hea_design.planning.offers import CERTAIN, MIN_SUPPORT, REPEAT
+from hea_design.planning.offers import MIN_SUPPORT, REPEAT
 from hea_design.planning.situation import Situation
 
 _UNCERTAIN = tuple(MARGINS.index(name) for name in GOAL_LIMITS if name not in CERTAIN)

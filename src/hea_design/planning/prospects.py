@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from hea_design.alloys.phase import PHASES
-from hea_design.design.goal import QUANTITIES
+from hea_design.design.verdict import Verdict
 from hea_design.models.outputs import from_latent
 from hea_design.models.posterior import error_sampler
 from hea_design.models.predictions import Predictions
 from hea_design.models.surrogate import Surrogate
 from hea_design.planning.hypervolume import DRAWS, Rays, merits
 from hea_design.planning.settings import Settings
-from hea_design.planning.standing import quantities_of
+from hea_design.planning.standing import allowed_phase_of, lower_bounds_of, quantities_of
 from hea_design.tables.tabular import Record
 
 CHUNK = 1024  # alloys whose draws are held at once
@@ -75,17 +75,11 @@ class Forecaster:
         values = self._quantities(predictions, from_latent(mean[:, None] + errors))
         if known:
             measured = quantities_of(known)[:, None]
-            is_bound = np.array(
-                [[q.column in r["lower_bounds"] for q in QUANTITIES] for r in known]
-            )
-            values = np.where(
-                is_bound[:, None] | np.isnan(measured), np.fmax(values, measured), measured
-            )
-            seen = np.array([record["phase"] is not None for record in known])
-            chance[seen] = [r["phase"] in (goal.phase or PHASES) for r in known if r["phase"]]
-        passes = np.ones(values.shape[:2], bool)
-        for quantity, limit in goal.limits.items():
-            passes &= quantity.sign * (values[..., QUANTITIES.index(quantity)] - limit) >= 0
+            is_open = lower_bounds_of(known)[:, None] | np.isnan(measured)
+            values = np.where(is_open, np.fmax(values, measured), measured)
+            observed = allowed_phase_of(known, goal)
+            chance = np.where(np.isnan(observed), chance, observed)
+        passes = ~Verdict(goal, values).breaks()
         chance = chance * survival
         angles = predictions.inputs.fractions @ self._frequencies
         luck = (np.hstack([np.cos(angles), np.sin(angles)]) @ self._amplitudes).argsort().argsort()

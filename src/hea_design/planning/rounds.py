@@ -106,7 +106,7 @@ def _issue(
     checked = check(
         situation.model, alloys, settings.goal, settings.space, Guards(min_support=None)
     )
-    predictions = checked.predictions.with_columns(
+    predictions = checked.shown.with_columns(
         id=[f"R{round}-{number:02d}" for number in range(1, len(picks) + 1)],
         goal_probability=[float(f"{pick.probability:.4f}") for pick in picks],
         meets_goal=[pick.meets_goal for pick in picks],

@@ -4,10 +4,14 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from hea_design.design.goal import QUANTITIES
+from hea_design.alloys.phase import PHASES
+from hea_design.design.goal import QUANTITIES, Goal
+from hea_design.design.verdict import Verdict
 from hea_design.models.element_table import ElementTable
-from hea_design.planning.experiment import FAILED, FIELDS, LOST, TEST, Experiment
+from hea_design.models.encoding import element_refusal
+from hea_design.planning.experiment import FAILED, FIELDS, LOST, PENDING, TEST, Experiment
 from hea_design.planning.settings import Settings
+from hea_design.planning.settings_file import in_file_terms
 from hea_design.tables.carrying import free_name
 from hea_design.tables.dataset import PROPERTIES
 from hea_design.tables.phrases import bound_names
@@ -42,8 +46,11 @@ def experiment_records(
             "density_g_cm3": round(float(table.density(fractions)), 3) if is_known else None,
             "cost_usd_kg": round(float(table.cost(fractions)), 2) if is_known else None,
         }
-        in_space = settings.space.refusal(each.planned) is None
-        record["meets_goal"] = _meets(record, settings) if in_space and is_known else False
+        meets = _meets(record, goal)
+        outside = settings.space.refusal(each.planned) or element_refusal(made, elements)
+        record["meets_goal"] = False if outside else meets
+        is_loss = outside and meets is not False and record["status"] != PENDING
+        record["not_counted"] = in_file_terms(outside) if outside and is_loss else None
         predicted = each.issued.get("predicted", {})
         record |= {
             "note": "; ".join(r.values["note"] for r in results if "note" in r.values) or None,
@@ -64,16 +71,24 @@ def quantities_of(records: list[Record]) -> np.ndarray:
     return np.array(rows, float).reshape(-1, len(QUANTITIES))
 
 
-def _meets(record: Record, settings: Settings) -> bool | None:
+def lower_bounds_of(records: list[Record]) -> np.ndarray:
+    """Which of `quantities_of` are from tests that were stopped."""
+    return np.array(
+        [[q.column in record["lower_bounds"] for q in QUANTITIES] for record in records]
+    )
+
+
+def allowed_phase_of(records: list[Record], goal: Goal) -> np.ndarray:
+    """1 where the goal allows the observed phase, 0 where it does not, and NaN for none."""
+    allowed = goal.phase or PHASES
+    return np.array([r["phase"] in allowed if r["phase"] else np.nan for r in records], float)
+
+
+def _meets(record: Record, goal: Goal) -> bool | None:
     """False once any limit is known to be broken, and None while one is unchecked."""
-    goal = settings.goal
-    verdicts: list[bool | None] = [record["status"] not in (FAILED, LOST)]
-    for quantity, limit in goal.limits.items():
-        value = record[quantity.column]
-        passes = None if value is None else quantity.sign * (value - limit) >= 0
-        verdicts.append(passes or None if quantity.column in record["lower_bounds"] else passes)
-    if goal.phase:
-        verdicts.append(record["phase"] and record["phase"] in goal.phase)
-    if any(record[quantity.column] is None for quantity in goal.objectives):
-        verdicts.append(None)
-    return False if False in verdicts else None if None in verdicts else True
+    one = [record]
+    verdict = Verdict(goal, quantities_of(one), allowed_phase_of(one, goal), lower_bounds_of(one))
+    if record["status"] in (FAILED, LOST) or verdict.breaks().any():
+        return False
+    is_measured = all(record[quantity.column] is not None for quantity in goal.objectives)
+    return True if is_measured and not verdict.is_open.any() else None

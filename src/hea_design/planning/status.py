@@ -43,6 +43,11 @@ class Status(Tabular):
         return sorted(best, key=lambda record: -first.sign * record[first.column])
 
     @property
+    def not_counted(self) -> list[Record]:
+        """The measured alloys that break no limit of the goal, but lie outside the space."""
+        return [record for record in self.experiments if record["not_counted"]]
+
+    @property
     def pending(self) -> list[Record]:
         """The suggested alloys that still await results."""
         return [r for r in self.experiments if r["why"] and r["status"] in (PENDING, PARTIAL)]

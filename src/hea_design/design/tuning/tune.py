@@ -73,7 +73,7 @@ def tune(
     inputs, outputs, _ = trials.evaluate(np.vstack([near.origin, trials.points[indices]]))
     predictions = Predictions(model, alloys, [goal.condition] * len(alloys), inputs, outputs)
     checked = held_against(predictions, goal, space, trials.guards)
-    shown = checked.predictions.with_columns(
+    shown = checked.shown.with_columns(
         change=[change_in_words(alloy, other) for other in alloys],
         change_size=np.append(0, trials.size[indices]).round(1).tolist(),
         **gains(checked, objectives),

@@ -69,11 +69,17 @@ def experiment_table(experiments: Sequence[Record]) -> Markup | None:
             "UTS (MPa)": lambda row: recipes.measured_cell(row, "uts_mpa"),
             "Hardness (HV)": lambda row: recipes.measured_cell(row, "hardness_hv"),
             "Phase": lambda row: row["phase"],
-            "Goal": lambda row: {True: "met", False: "missed"}.get(row["meets_goal"]),
+            "Goal": _goal_cell,
             "Note": lambda row: row["note"],
         },
         experiments,
     )
+
+
+def _goal_cell(record: Record) -> str | None:
+    if record["not_counted"]:
+        return f"does not count: {record['not_counted']}"
+    return {True: "met", False: "missed"}.get(record["meets_goal"])
 
 
 def _rounds_table(rounds: Sequence[Record]) -> Markup | None:
