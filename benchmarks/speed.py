@@ -34,10 +34,10 @@ COMMANDS = [
     ("search --min-yield 1500 --phase FCC --effort 10", 0),
     (f"tune CoCrFeMnNi --route {ROUTE} --min-elongation 30", 3),
     (f"explain CoCrNi --route {ROUTE}", 1),
-    ("train --data 10.csv --output model", 1),
-    ("train --data 1000.csv --output model", 1),
-    ("train --data 10000.csv --output model", 0),
-    ("train --data 10000.csv --output model --from-scratch", 0),
+    ("train --data 10.csv --output model --force", 1),
+    ("train --data 1000.csv --output model --force", 1),
+    ("train --data 10000.csv --output model --force", 0),
+    ("train --data 10000.csv --output model --force --from-scratch", 0),
     ("evaluate --data 10000.csv", 1),
     ("reproduce", 0),
 ]
@@ -80,6 +80,7 @@ def time_commands(commands):
         times = [statistics.median(u.wall_s for u in usages) for usages in (first, again) if usages]
         cells = [f"{t:.1f} | {t / import_s:.1f}" for t in times] + [" | "] * (2 - len(times))
         label = command.replace(EVERY_ELEMENT, "(all 16)").replace(ROUTE, "...")
+        label = label.replace(" --force", "")
         print(f"| `{label}` | {' | '.join(cells)} | {first[0].peak_gb:.2f} |", flush=True)
 
 

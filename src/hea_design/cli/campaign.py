@@ -19,6 +19,7 @@ from hea_design.cli.run_options import (
     Effort,
     EvidenceOption,
     Extrapolate,
+    ForceOption,
     FormatOption,
     ModelOption,
     OutputOption,
@@ -35,7 +36,7 @@ from hea_design.errors import InputError
 from hea_design.planning.campaign import Campaign
 from hea_design.planning.settings import Lab
 from hea_design.planning.settings_file import SETTINGS_FILE
-from hea_design.planning.sheets import ROUNDS_FOLDER, round_folder
+from hea_design.planning.sheets import round_folder
 from hea_design.planning.suggestions import NothingToSuggest
 
 campaign = typer.Typer(no_args_is_help=True, help="Plan rounds of melts, and learn from each.")
@@ -105,9 +106,10 @@ def suggest(
     sheet: SheetOption = None,
     format: FormatOption = None,
     output: OutputOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Issue the next round, with a weigh sheet, a furnace schedule and a results sheet."""
-    opened, out = _opened(folder, format, output, candidates)
+    opened, out = _opened(folder, format, output, force, candidates)
     listed = read_input(candidates, column, skip_bad_rows, sheet) if candidates else None
     try:
         with progress("Planning the round") as report:
@@ -135,9 +137,12 @@ def record(
     sheet: SheetOption = None,
     format: FormatOption = None,
     output: OutputOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Take in results: all of the file or none of it. Recording it again changes nothing."""
-    opened, out = _opened(folder, format, output, results, suffixes=(".csv", ".xlsx", ".json"))
+    opened, out = _opened(
+        folder, format, output, force, results, suffixes=(".csv", ".xlsx", ".json")
+    )
     result = opened.record(
         results, columns=column_map(column), skip_bad_rows=skip_bad_rows, sheet=sheet
     )
@@ -152,9 +157,10 @@ def status(
     outlook: OutlookOption = True,
     format: FormatOption = None,
     output: OutputOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Show the measured front, progress, what is pending and whether another round would pay."""
-    opened, out = _opened(folder, format, output, candidates)
+    opened, out = _opened(folder, format, output, force, candidates)
     listed = read_input(candidates) if candidates else None
     with progress("Looking ahead") as report:
         result = opened.status(listed, outlook=outlook, progress=report)
@@ -197,9 +203,10 @@ def report(
     outlook: OutlookOption = True,
     format: FormatOption = None,
     output: OutputOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Write the status and the latest round's sheets as one page: DIR/report.html unless named."""
-    status(folder, candidates, outlook, format, output or folder / "report.html")
+    status(folder, candidates, outlook, format, output or folder / "report.html", force)
 
 
 def _next(words: str, command: str, *paths: Path) -> None:
@@ -209,9 +216,13 @@ def _next(words: str, command: str, *paths: Path) -> None:
 
 
 def _opened(
-    folder: Path, format: str | None, output: Path | None, source: Path | None, **settings: Any
+    folder: Path,
+    format: str | None,
+    output: Path | None,
+    force: bool,
+    source: Path | None,
+    **settings: Any,
 ) -> tuple[Campaign, Output]:
-    """The campaign, and an output that cannot overwrite a sheet that someone has filled in."""
+    """The campaign, and an output that is none of the files that it reads."""
     opened = Campaign(folder)
-    sheets = (folder / ROUNDS_FOLDER).glob("*/*.csv")
-    return opened, Output(format, output, [source, *sheets], **settings)
+    return opened, Output(format, output, force, [source, *opened.input_files], **settings)

@@ -26,9 +26,10 @@ def evaluate(
     model: run.ModelOption = "default",
     format: run.FormatOption = None,
     output: run.OutputOption = None,
+    force: run.ForceOption = False,
 ) -> None:
     """Score a model on measured alloys: error, coverage, phase confusion and the worst rows."""
-    out = Output(format, output, inputs=[data])
+    out = Output(format, output, force, [data, *run.files_of(model)])
     rows = None
     if data:
         defaults: dict[str, Any] = {"route": route, "test": test, "test_temp_c": test_temp}

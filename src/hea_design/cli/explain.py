@@ -34,9 +34,10 @@ def explain(
     seed: run.SeedOption = 0,
     format: run.FormatOption = None,
     output: run.OutputOption = None,
+    force: run.ForceOption = False,
 ) -> None:
     """Show where an alloy's strength comes from, and what each element and setting does to it."""
-    out = Output(format, output, inputs=evidence or ())
+    out = Output(format, output, force, run.files_of(model, evidence))
     alloy, condition = Alloy(formula, route), Condition(test, test_temp)
     if replace is not None and replace not in alloy.composition:
         raise InputError(f"--replace is {replace!r}: choose one of {', '.join(alloy.composition)}")

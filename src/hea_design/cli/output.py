@@ -4,11 +4,13 @@ import codecs
 import io
 import os
 import sys
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
+from hea_design.cli import own_outputs
 from hea_design.cli.alloy_table import alloy_table, wrapped
 from hea_design.errors import InputError
 from hea_design.tables import writer
@@ -32,10 +34,11 @@ class Output:
         self,
         format: str | None = None,
         path: Path | None = None,
+        force: bool = False,
         inputs: Iterable[Path | None] = (),
         suffixes: tuple[str, ...] = SUFFIXES,
     ) -> None:
-        self.format, self.path = format, path
+        self.format, self.path, self._force = format, path, force
         if path is None:
             return
         if path.suffix.lower() not in suffixes:
@@ -44,29 +47,64 @@ class Output:
             raise InputError(f"--output {path} is a folder: name a file")
         if not path.parent.is_dir():
             raise InputError(f"--output {path}: there is no folder {path.parent}")
-        if not all(os.access(p, os.W_OK) for p in (path.parent, path) if p.exists()):
-            raise InputError(f"--output {path} is read-only: choose another place")
         if path.exists() and any(p and p.exists() and p.samefile(path) for p in inputs):
             raise InputError(f"--output {path} is an input of this command: choose another name")
+        with _writing(path):
+            tempfile.TemporaryFile(dir=path.resolve().parent).close()
+            if path.exists():
+                path.open("rb+").close()
+        self._check_nothing_is_lost(path)
 
     def send(self, result: Tabular, table: Callable[[Any], str] | None = None) -> None:
-        """Write the file if one was named, and print the result in the chosen format.
+        """Write the file if one was named, and print the result even if that fails.
 
         `table(result)` gives the text of `--format table`; unless given, it is the alloy table.
         """
-        if self.path and self.path.suffix.lower() == ".html":
-            from hea_design import reporting
-
-            reporting.write_page(result, self.path)
-        elif self.path:
-            writer.write_table(result, self.path)
+        failure = None
+        try:
+            if self.path:
+                self._write(result, self.path)
+        except InputError as error:
+            failure, self.path = error, None
         if self.format in ("json", "csv"):
             with _harmless(sys.stdout, encoding="utf-8") as stream:
                 (writer.dump_json if self.format == "json" else writer.dump_csv)(result, stream)
         else:
             show(table(result) if table else alloy_table(result.records()))
+        if failure:
+            raise failure
         if self.path:
             note(f"Wrote {self.path}")
+
+    def _write(self, result: Tabular, path: Path) -> None:
+        self._check_nothing_is_lost(path)  # it may have been saved while the command worked
+        with _writing(path):
+            if path.suffix.lower() == ".html":
+                from hea_design import reporting
+
+                reporting.write_page(result, path)
+            else:
+                writer.write_table(result, path)
+        own_outputs.remember(path)
+
+    def _check_nothing_is_lost(self, path: Path) -> None:
+        is_filled = path.exists() and path.stat().st_size > 0
+        if is_filled and not self._force and not own_outputs.is_untouched(path):
+            raise InputError(
+                f"{path} exists, and is not an untouched output of hea-design: choose another "
+                "name with --output, or replace it with --force"
+            )
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be written ({error.strerror or error}): close it if another program "
+            "has it open, or choose another place with --output"
+        ) from None
 
 
 def show(text: str) -> None:

@@ -46,9 +46,10 @@ def predict(
     seed: run.SeedOption = 0,
     format: run.FormatOption = None,
     output: run.OutputOption = None,
+    force: run.ForceOption = False,
 ) -> None:
     """Predict an alloy, or a table of them. With limits, also the chance of meeting them."""
-    out = Output(format, output, inputs=[input, *(evidence or ())])
+    out = Output(format, output, force, [input, *run.files_of(model, evidence)])
     default_route = None if route is None else Route(route)
     rows: Callable[[], Iterator[Measurement]]
     if formula is not None and input is None:
@@ -76,7 +77,7 @@ def predict(
 
     with progress("Predicting") as report:
         result = PredictedRows(surrogate, rows, count, carried, goal, seed, report)
-        out.send(result, table=partial(PredictedRows.text, is_saved=output is not None))
+        out.send(result, table=lambda rows: rows.text(is_saved=out.path is not None))
 
 
 def _survey(rows: Iterable[Measurement]) -> tuple[list[Measurement], int, set[str]]:

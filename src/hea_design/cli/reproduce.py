@@ -9,7 +9,7 @@ import typer
 from hea_design.alloys.elements import PAPER_ELEMENTS
 from hea_design.cli.alloy_table import aligned, wrapped
 from hea_design.cli.output import Output, note, progress
-from hea_design.cli.run_options import FormatOption, OutputOption, SeedOption
+from hea_design.cli.run_options import ForceOption, FormatOption, OutputOption, SeedOption
 from hea_design.errors import InputError
 from hea_design.models.folder import check_destination
 from hea_design.tables.tabular import Record
@@ -35,15 +35,16 @@ def reproduce(
     seed: SeedOption = 0,
     format: FormatOption = None,
     output: OutputOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Rebuild the experiments of Metals 11, 1559 (2021), and set its figures beside ours."""
-    out = Output(format, output)
+    out = Output(format, output, force)
     if save_model:
         if sweep or format or output:
             raise InputError(
                 "--save-model only writes a model: leave out --sweep, --format, --output"
             )
-        _save_model(save_model, seed, training_steps)
+        _save_model(save_model, seed, training_steps, force)
         return
     note(f"Training the paper's networks from {seeds} seeds each.")
 
@@ -54,15 +55,14 @@ def reproduce(
     out.send(result, table=_text)
 
 
-def _save_model(folder: Path, seed: int, steps: int) -> None:
-
-    check_destination(folder)
+def _save_model(folder: Path, seed: int, steps: int, force: bool) -> None:
+    check_destination(folder, (), force)
 
     from hea_design.models.paper.fitting import fit_paper_model
 
     with progress("Training") as report:
         model = fit_paper_model(seed, steps, report)
-    model.save(folder)
+    model.save(folder, force=force)
     note(f"Wrote {model.identity} to {folder}")
 
 

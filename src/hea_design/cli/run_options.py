@@ -8,7 +8,7 @@ import typer
 
 from hea_design.cli.output import note
 from hea_design.errors import MAX_SEED, InputError
-from hea_design.models.folder import model_folder
+from hea_design.models.folder import model_files, model_folder
 from hea_design.tables.dataset import Dataset
 
 if TYPE_CHECKING:
@@ -52,6 +52,9 @@ FormatOption = Annotated[
 OutputOption = Annotated[
     Path | None,
     option("Run", "--output", "-o", metavar="FILE", help="Write a .csv, .xlsx, .json or .html."),
+]
+ForceOption = Annotated[
+    bool, option("Run", "--force", help="Replace what is at --output, even if it holds other work.")
 ]
 ColumnOption = Annotated[
     list[str] | None,
@@ -99,6 +102,11 @@ def read_input(
     )
     note(*dataset.notes)
     return dataset
+
+
+def files_of(model: str, evidence: Iterable[Path] | None = None) -> list[Path]:
+    """The files that `--model` and `--evidence` name."""
+    return [*model_files(model), *(evidence or ())]
 
 
 def load_model(model: str, evidence: Iterable[Path] | None = None) -> "Surrogate":

@@ -14,10 +14,12 @@ from hea_design.cli.run_options import (
     Effort,
     EvidenceOption,
     Extrapolate,
+    ForceOption,
     FormatOption,
     ModelOption,
     OutputOption,
     SeedOption,
+    files_of,
     load_model,
 )
 from hea_design.design.goal import QUANTITIES, Goal
@@ -43,6 +45,7 @@ def search(
     n: CountOption = 10,
     format: FormatOption = None,
     output: OutputOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Find compositions and process routes that meet a goal.
 
@@ -51,7 +54,7 @@ def search(
     space = replace(space, route=route)
     Grid.of(space)
     checked_effort(effort)
-    out = Output(format, output, inputs=evidence or ())
+    out = Output(format, output, force, files_of(model, evidence))
     surrogate = load_model(model, evidence)
 
     from hea_design.design import searching

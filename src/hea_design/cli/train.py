@@ -10,7 +10,7 @@ from hea_design.cli import run_options as run
 from hea_design.cli.output import note, progress, show
 from hea_design.cli.score_text import score_lines
 from hea_design.errors import InputError
-from hea_design.models.folder import check_destination
+from hea_design.models.folder import check_destination, model_folder, read_evidence
 from hea_design.tables.dataset import Dataset
 from hea_design.tables.measured import measured_rows
 
@@ -37,6 +37,7 @@ def train(
     skip_bad_rows: run.SkipBadRowsOption = False,
     sheet: run.SheetOption = None,
     seed: run.SeedOption = 0,
+    force: run.ForceOption = False,
     published: Annotated[
         bool, _rebuilding("--published", help="Train new networks on the published sets.")
     ] = False,
@@ -44,7 +45,6 @@ def train(
     ultera: Annotated[Path | None, _rebuilding(metavar="FOLDER", help="ULTERA's sheets.")] = None,
 ) -> None:
     """Adapt a model to your measurements, or train a new one."""
-    name = check_destination(output).name
     if (data is None) != published:
         raise InputError("give your measurements with --data FILE, or --published, but not both")
     if (wang or ultera) and not published:
@@ -55,6 +55,10 @@ def train(
     if data:
         defaults = {"route": route, "test": test, "test_temp_c": test_temp}
         rows = measured_rows(run.read_input(data, column, skip_bad_rows, sheet, **defaults))
+    base = None if from_scratch or published else model
+    is_in_place = base is not None and model_folder(base).resolve() == output.resolve()
+    carried = rows + read_evidence(base) if base else rows
+    name = check_destination(output, carried, force or is_in_place).name
 
     from hea_design.models import training
 
@@ -62,8 +66,9 @@ def train(
         if published:
             trained = training.train_published(wang, ultera, name=name, seed=seed, progress=report)
         else:
-            base = None if from_scratch else model
             trained = training.train(rows, base, name=name, seed=seed, progress=report)
-    trained.save(output)
+    trained.save(output, force=force or is_in_place)
+    if corrections := trained.about.get("corrections"):
+        note("These rows replace what the model had learned:", *(f"  {c}" for c in corrections))
     show("Errors on rows held out in turn:\n" + "\n".join(score_lines(trained.about["held_out"])))
     note(f"Saved the model. Use it with --model {output}")

@@ -55,12 +55,14 @@ def tune(
     n: run.CountOption = 6,
     format: run.FormatOption = None,
     output: run.OutputOption = None,
+    force: run.ForceOption = False,
 ) -> None:
     """Find the smallest useful change to an alloy that you already make.
 
     Raises yield, unless told what to optimise. Exits with 3 if nothing near meets the limits.
     """
-    out, alloy = Output(format, output, inputs=evidence or ()), Alloy(formula, route)
+    out = Output(format, output, force, run.files_of(model, evidence))
+    alloy = Alloy(formula, route)
     scope = Scope(alloy, space, max_change, lock or (), add or (), lock_route, route_reach)
     surrogate = run.load_model(model, evidence)
 

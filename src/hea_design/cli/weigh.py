@@ -9,7 +9,7 @@ from hea_design.alloys import Composition, weighing
 from hea_design.alloys.elements import checked_symbol
 from hea_design.cli.alloy_table import aligned
 from hea_design.cli.output import Output, note
-from hea_design.cli.run_options import FormatOption, OutputOption
+from hea_design.cli.run_options import ForceOption, FormatOption, OutputOption
 from hea_design.errors import InputError
 from hea_design.tables.tabular import Record, Tabular
 
@@ -36,9 +36,10 @@ def weigh(
     resolution: ResolutionOption = weighing.RESOLUTION_G,
     format: FormatOption = None,
     output: OutputOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Give the mass of each element to weigh out for a button."""
-    out = Output(format, output, suffixes=(".csv", ".xlsx", ".json"))
+    out = Output(format, output, force, suffixes=(".csv", ".xlsx", ".json"))
     composition, excess_pct = Composition(formula), parse_excess(excess)
     masses_g = weighing.weigh(composition, mass, excess_pct, resolution)
     out.send(_Charge(composition, mass, excess_pct, resolution, masses_g), _table)

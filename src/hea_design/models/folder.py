@@ -1,16 +1,29 @@
-"""The files of a saved model."""
+"""The files of a saved model, and what can be told of one without loading its networks."""
 
+import json
 import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
 
 from hea_design.errors import InputError
+from hea_design.tables.dataset import Dataset, Measurement
+from hea_design.tables.revisions import revision
 
+FORMAT = 1
 MANIFEST, WEIGHTS, EVIDENCE = FILES = "manifest.json", "weights.npz", "evidence.json"
 SHIPPED = Path(__file__).with_name("shipped")
 SHIPPED_NAMES = ("default", "paper")
+_SHIPPED_COLLECTIONS = ("Borg 2020", "paper")
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini")
+
+Location = str | os.PathLike[str]
 
 
-def model_folder(model: str | os.PathLike[str]) -> Path:
+def model_folder(model: Location) -> Path:
     """The folder of a shipped model's name, or of a path, if it holds a model."""
     folder = SHIPPED / model if model in SHIPPED_NAMES else Path(model)
     if not (folder / MANIFEST).is_file():
@@ -21,11 +34,80 @@ def model_folder(model: str | os.PathLike[str]) -> Path:
     return folder
 
 
-def check_destination(folder: str | os.PathLike[str]) -> Path:
-    """Refuse a place where saving a model would replace anything but another model."""
+def model_files(model: Location) -> list[Path]:
+    """The files that a model is read from."""
+    return [model_folder(model) / name for name in FILES]
+
+
+@contextmanager
+def opening(model: Location) -> Iterator[Path]:
+    """Gives a model's folder, and turns whatever a damaged file raises into a clear error."""
+    folder = model_folder(model)
+    try:
+        yield folder
+    except InputError as error:
+        raise InputError(f"model {model}: {error}") from None
+    except (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile) as error:
+        raise InputError(
+            f"model {model} is damaged ({type(error).__name__}: {error}): restore the folder, or "
+            "train it again"
+        ) from None
+
+
+def read_manifest(model: Location) -> dict[str, Any]:
+    """A model's name, architecture, elements, checksum and account of its training."""
+    with opening(model) as folder:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        if manifest["format"] != FORMAT:
+            raise InputError(
+                f"it has format {manifest['format']!r}, and this version reads format {FORMAT}: "
+                "upgrade hea-design"
+            )
+        return {
+            key: manifest[key] for key in ("name", "architecture", "elements", "sha256", "about")
+        }
+
+
+def read_evidence(model: Location) -> Dataset:
+    """The measured alloys that a model carries."""
+    with opening(model) as folder:
+        return Dataset(map(Measurement.from_record, json.loads((folder / EVIDENCE).read_bytes())))
+
+
+def check_destination(folder: Location, rows: Iterable[Measurement], force: bool = False) -> Path:
+    """Refuse a place where a model that carries `rows` cannot be saved, or would lose something."""
     path = Path(folder).resolve()
     if os.fspath(folder) in SHIPPED_NAMES:
         raise InputError(f"--model {folder} means the shipped model: choose another name")
-    if path.exists() and (not path.is_dir() or any(p.name not in FILES for p in path.iterdir())):
-        raise InputError(f"{folder} exists and is not a model folder: choose another name")
+    if path.exists() and not path.is_dir():
+        raise InputError(f"{folder} is a file: name a folder for the model")
+    try:
+        tempfile.TemporaryFile(dir=next(p for p in (path, *path.parents) if p.exists())).close()
+    except OSError as error:
+        raise InputError(f"{folder} cannot be written ({error.strerror}): choose another") from None
+    if not force and path.exists() and (loss := _loss(path, _lab_rows(rows))):
+        raise InputError(f"{folder} {loss}: choose another name, or give --force")
     return path
+
+
+def _lab_rows(rows: Iterable[Measurement]) -> Dataset:
+    return Dataset(row for row in rows if row.collection not in _SHIPPED_COLLECTIONS)
+
+
+def _loss(path: Path, rows: Dataset) -> str | None:
+    """What speaks against saving a model of these rows in an existing folder."""
+    names = [
+        p.name for p in path.iterdir() if p.name[0] != "." and p.name.lower() not in _SYSTEM_FILES
+    ]
+    if not set(names) <= set(FILES) or (names and MANIFEST not in names):
+        return "exists and is not a model folder"
+    if not names:
+        return None
+    try:
+        read_manifest(path)
+        held = _lab_rows(read_evidence(path))
+    except InputError:
+        return "holds a model that cannot be read"
+    if lost := revision(held, rows).untouched:
+        return f"holds a model with {len(lost):,} other rows (name it as --model to add to them)"
+    return "holds a model of the published alloys" if rows and not held else None

@@ -4,22 +4,29 @@ import hashlib
 import io
 import json
 import os
-import shutil
 import tempfile
 from collections.abc import Sequence
+from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
 from flax.traverse_util import flatten_dict, unflatten_dict
 
-from hea_design.errors import InputError
-from hea_design.models.folder import EVIDENCE, MANIFEST, WEIGHTS, check_destination, model_folder
+from hea_design.models.folder import (
+    EVIDENCE,
+    FILES,
+    FORMAT,
+    MANIFEST,
+    WEIGHTS,
+    check_destination,
+    opening,
+    read_evidence,
+    read_manifest,
+)
 from hea_design.models.surrogate import Surrogate, Weights
 from hea_design.tables.dataset import Dataset, Measurement
 
-FORMAT = 1
 # The module whose ARCHITECTURE reads each kind of weights.
 ARCHITECTURES = {"physics": "ensemble", "paper": "paper.model"}
 
@@ -36,9 +43,9 @@ def _checksum(elements: Sequence[str], weights: Weights) -> str:
     return hashlib.sha256(" ".join([*elements, weights_digest(weights)]).encode()).hexdigest()
 
 
-def save_model(model: Surrogate, folder: str | os.PathLike[str]) -> None:
-    """Write the folder whole beside its place, then move it in."""
-    path = check_destination(folder)
+def save_model(model: Surrogate, folder: str | os.PathLike[str], force: bool = False) -> None:
+    """Write the files whole, then move them in. Nothing else in the folder is touched."""
+    path = check_destination(folder, model.evidence, force)
     evidence = "[\n" + ",\n".join(map(_evidence_line, model.evidence)) + "\n]\n"
     manifest = {
         "format": FORMAT,
@@ -48,21 +55,19 @@ def save_model(model: Surrogate, folder: str | os.PathLike[str]) -> None:
         "sha256": _checksum(model.elements, model.weights),
         "about": model.about,
     }
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = Path(tempfile.mkdtemp(dir=path.parent, prefix=f".{path.name}-"))
-    new, old = scratch / "new", scratch / "old"
-    try:
-        new.mkdir()
+    path.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path, prefix=".saving-") as scratch:
+        new = Path(scratch)
         np.savez(new / WEIGHTS, **flatten_dict(model.weights, sep="/"))
         (new / EVIDENCE).write_text(evidence, encoding="utf-8")
         (new / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
-        if path.exists():
-            path.rename(old)
-        new.rename(path)
-    finally:
-        if old.exists() and not path.exists():
-            old.rename(path)
-        shutil.rmtree(scratch)
+        moves = [(path / name, new / f"old-{name}") for name in FILES if (path / name).exists()]
+        moves += [(new / name, path / name) for name in reversed(FILES)]
+        with ExitStack() as undo:
+            for source, target in moves:
+                source.rename(target)
+                undo.callback(target.rename, source)
+            undo.pop_all()
 
 
 def _evidence_line(row: Measurement) -> str:
@@ -72,25 +77,12 @@ def _evidence_line(row: Measurement) -> str:
 
 def load_model(model: str | os.PathLike[str]) -> Surrogate:
     """Read a shipped model by its name, or any model by its folder, and check it."""
-    folder = model_folder(model)
-    try:
-        return _read(folder)
-    except InputError as error:
-        raise InputError(f"model {model}: {error}") from None
-    except (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile) as error:
-        raise InputError(
-            f"model {model} is damaged ({type(error).__name__}: {error}): restore the folder, or "
-            "train it again"
-        ) from None
+    manifest, evidence = read_manifest(model), read_evidence(model)
+    with opening(model) as folder:
+        return _read(folder, manifest, evidence)
 
 
-def _read(folder: Path) -> Surrogate:
-    manifest = json.loads((folder / MANIFEST).read_bytes())
-    if manifest["format"] != FORMAT:
-        raise InputError(
-            f"it has format {manifest['format']!r}, and this version reads format {FORMAT}: "
-            "upgrade hea-design"
-        )
+def _read(folder: Path, manifest: dict, evidence: Dataset) -> Surrogate:
     with np.load(io.BytesIO((folder / WEIGHTS).read_bytes()), allow_pickle=False) as arrays:
         weights = unflatten_dict(dict(arrays), sep="/")
     if _checksum(manifest["elements"], weights) != manifest["sha256"]:
@@ -101,12 +93,11 @@ def _read(folder: Path) -> Surrogate:
         from hea_design.models.posterior import with_posterior
 
         architecture = with_posterior(architecture)
-    records = json.loads((folder / EVIDENCE).read_bytes())
     return Surrogate(
         name=manifest["name"],
         architecture=architecture,
         elements=tuple(manifest["elements"]),
         weights=weights,
-        evidence=Dataset(map(Measurement.from_record, records)),
+        evidence=evidence,
         about=manifest["about"],
     )

@@ -70,11 +70,11 @@ class Surrogate:
 
         return model if isinstance(model, Surrogate) else load_model(model)
 
-    def save(self, folder: "str | os.PathLike[str]") -> None:
-        """Write the model to a folder."""
+    def save(self, folder: "str | os.PathLike[str]", *, force: bool = False) -> None:
+        """Write the model to a folder. One that holds other rows is replaced only with `force`."""
         from hea_design.models.storage import save_model
 
-        save_model(self, folder)
+        save_model(self, folder, force)
 
     @property
     def forward(self) -> Callable[[Weights, Inputs], Outputs]:

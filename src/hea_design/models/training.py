@@ -1,6 +1,7 @@
 """Teaching a model a lab's own measurements."""
 
 import os
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -10,8 +11,10 @@ from hea_design.models.evaluation import Evaluation
 from hea_design.models.new_elements import with_elements
 from hea_design.models.posterior import conditioned, held_out, unconditioned
 from hea_design.models.surrogate import Surrogate
-from hea_design.tables.dataset import Dataset
+from hea_design.tables.dataset import Dataset, Measurement
 from hea_design.tables.measured import measured_rows
+from hea_design.tables.phrases import measured_alloy
+from hea_design.tables.revisions import updated
 
 LEAST_ROWS = 5
 MOST_ROWS = 100_000
@@ -29,6 +32,8 @@ def train(
 
     The base's networks stay as they are, and a Gaussian process learns how the lab differs from
     them, so nothing is forgotten. `about["held_out"]` gives the errors on rows held out in turn.
+    Where `data` is an earlier table again, its corrections replace the rows that `base` learned,
+    and `about["corrections"]` lists them.
     """
     rows = Dataset(row if row.source else replace(row, source=name) for row in measured_rows(data))
     if not LEAST_ROWS <= len(rows) <= MOST_ROWS:
@@ -41,7 +46,10 @@ def train(
 
         return fit(rows, elements=symbols, evidence=rows, name=name, seed=seed, progress=progress)
     plain, learned = unconditioned(Surrogate.load(base))
-    start = with_elements(plain, symbols)
+    replaced, rows = updated(learned, rows)
+    outdated = Counter(old for old, _ in replaced)
+    learned, evidence = _without(outdated, learned), _without(outdated, plain.evidence)
+    start = with_elements(replace(plain, evidence=evidence), symbols)
     start = conditioned(start, learned) if learned else start
     before = start.predict(rows)
     after = replace(before, outputs=held_out(start, rows))
@@ -50,7 +58,24 @@ def train(
         "before": Evaluation(rows, before).summary,
         "after": Evaluation(rows, after).summary,
     }
-    return replace(model, name=name, about=model.about | {"held_out": scores})
+    corrections = [
+        f"{measured_alloy(old.record())} is now {measured_alloy(new.bare().record())}"
+        for old, new in replaced
+        if old != new.bare()
+    ]
+    about = model.about | {"held_out": scores, "corrections": corrections}
+    return replace(model, name=name, about=about)
+
+
+def _without(outdated: Counter[Measurement], rows: Dataset) -> Dataset:
+    """The rows, less each outdated one as often as it is counted."""
+    left, kept = outdated.copy(), []
+    for row in rows:
+        if left and left[bare := row.bare()]:
+            left[bare] -= 1
+        else:
+            kept.append(row)
+    return Dataset(kept)
 
 
 def train_published(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from hea_design.design.goal import Goal
 from hea_design.design.space import DesignSpace
 from hea_design.errors import MAX_SEED, InputError, checked_count
-from hea_design.models.folder import SHIPPED_NAMES, model_folder
+from hea_design.models.folder import SHIPPED_NAMES, model_files, model_folder
 from hea_design.planning.amending import amendment
 from hea_design.planning.candidates import Candidates, allowed_candidates
 from hea_design.planning.folder import changing, create_folder, reading, relative_to
@@ -81,6 +81,13 @@ class Campaign:
     def settings(self) -> Settings:
         """What `campaign.toml` says now."""
         return read_settings(self.folder)
+
+    @property
+    def input_files(self) -> list[Path]:
+        """The files of its model and its evidence."""
+        settings = self.settings
+        evidence = (self.folder / file for file in settings.evidence)
+        return [*model_files(self._model_name(settings)), *evidence]
 
     @property
     def model(self) -> "Surrogate":
@@ -181,8 +188,11 @@ class Campaign:
             ) from None
         return None, []
 
+    def _model_name(self, settings: Settings) -> Location:
+        return settings.model if settings.model in SHIPPED_NAMES else self.folder / settings.model
+
     def _situation(self, settings: Settings, ledger: Ledger) -> "Situation":
-        name = settings.model if settings.model in SHIPPED_NAMES else self.folder / settings.model
+        name = self._model_name(settings)
         model_folder(name)
         evidence = sum((read_table(self.folder / file) for file in settings.evidence), Dataset())
         from hea_design.models.surrogate import Surrogate

@@ -33,7 +33,10 @@ def create_folder(folder: Path, settings: Settings) -> None:
 
 def relative_to(folder: Path, path: str | os.PathLike[str]) -> str:
     """A path as `campaign.toml` holds it, so that it still holds when both are moved."""
-    text = Path(os.path.relpath(Path(path).resolve(), folder.resolve())).as_posix()
+    try:
+        text = Path(os.path.relpath(Path(path).resolve(), folder.resolve())).as_posix()
+    except ValueError:  # no relative path leads to another Windows drive
+        text = Path(path).resolve().as_posix()
     return f"./{text}" if text in SHIPPED_NAMES else text
 
 

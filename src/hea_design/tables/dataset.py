@@ -1,7 +1,7 @@
 """Measured alloys."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, overload
 
 from hea_design.alloys import Alloy, Condition, Phase
@@ -53,6 +53,10 @@ class Measurement:
     def has_properties(self) -> bool:
         """Whether any strength, strain or hardness was measured."""
         return any(getattr(self, name) is not None for name in PROPERTIES)
+
+    def bare(self) -> "Measurement":
+        """The measurement alone, without where it came from or a user's own columns."""
+        return replace(self, source="", collection="", extra={})
 
     def record(self) -> Record:
         """The row as plain JSON values, which `from_record` reads back."""

@@ -84,7 +84,7 @@ def conditioned(model: Surrogate, measurements: Iterable[Measurement]) -> Surrog
         architecture=with_posterior(base.architecture),
         weights=base.weights | {POSTERIOR: posterior._asdict()},
         evidence=_not_among(model.evidence, new) + model.evidence,
-        about=base.about | {POSTERIOR: {"rows": [_bare(row).record() for row in rows]}},
+        about=base.about | {POSTERIOR: {"rows": [row.bare().record() for row in rows]}},
     )
 
 
@@ -162,12 +162,8 @@ def _without_posterior(entries: dict) -> dict:
     return {name: value for name, value in entries.items() if name != POSTERIOR}
 
 
-def _bare(row: Measurement) -> Measurement:
-    return replace(row, source="", collection="", extra={})
-
-
 def _not_among(known: Dataset, rows: Iterable[Measurement]) -> Dataset:
     rows = Dataset(rows)
     alloys = set(rows.alloys)
-    seen = {_bare(row) for row in known if row.alloy in alloys}
-    return Dataset(row for row in rows if not seen or _bare(row) not in seen)
+    seen = {row.bare() for row in known if row.alloy in alloys}
+    return Dataset(row for row in rows if not seen or row.bare() not in seen)
