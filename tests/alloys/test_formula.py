@@ -142,3 +142,19 @@ PIECES = [
 def test_any_text_is_a_whole_alloy_or_a_clear_refusal(text):
     with contextlib.suppress(InputError):
         assert sum(Composition(text).values()) == pytest.approx(100)
+
+
+@pytest.mark.parametrize(
+    ("text", "symbol", "at_pct"),
+    [("(CoCrFeNi)92Ni8", "Ni", 31), ("Co0.5Ni0.49995C5e-05", "C", 0.005), ("Co-Ni", "Co", 50)],
+)
+def test_an_element_in_a_bracket_and_beside_it_and_exponents(text, symbol, at_pct):
+    assert Composition(text)[symbol] == pytest.approx(at_pct)
+
+
+@pytest.mark.parametrize(
+    "text", ["CoCrFeMnNi-C", "Al-CoCrNi", "CoCrNi-TiC", "CoCrNi(C)", "Fe50Mn30Co10Cr10-C"]
+)
+def test_an_addition_needs_its_amount(text):
+    with pytest.raises(InputError, match="no amount is given"):
+        Composition(text)

@@ -7,18 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hea_design import Composition, InputError, read_table
+from hea_design import Composition, InputError
 from hea_design.tables.reading.cells import read_number
-from hea_design.tables.reading.headers import meaning_of
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(*lines, **options):
-        (tmp_path / "lab.csv").write_text("\n".join(lines), encoding="utf-8")
-        return read_table(tmp_path / "lab.csv", **options)
-
-    return read
+from hea_design.tables.reading.columns.headers import meaning_of
 
 
 @pytest.mark.parametrize(

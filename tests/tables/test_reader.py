@@ -3,10 +3,10 @@
 import zipfile
 from importlib.resources import files
 
-import openpyxl
 import pytest
 
 from hea_design import InputError, read_table
+from hea_design.tables.reading.columns.layout import OwnField
 from hea_design.tables.reading.reader import Table
 
 CLEAN = (
@@ -39,19 +39,6 @@ def saved(tmp_path):
     def save(content, name="lab.csv"):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
         return tmp_path / name
-
-    return save
-
-
-@pytest.fixture
-def workbook(tmp_path):
-    def save(rows, edit=lambda book: None):
-        book = openpyxl.Workbook()
-        for row in rows:
-            book.active.append(row)
-        edit(book)
-        book.save(tmp_path / "lab.xlsx")
-        return tmp_path / "lab.xlsx"
 
     return save
 
@@ -195,8 +182,8 @@ def test_sizes_are_limited(saved, workbook, monkeypatch):
     path = workbook([["formula"], ["CoCrNi"]])
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("padding", bytes(2_000_000))
-    for name in ("workbook.MAX_UNPACKED_MB", "grid.MAX_FILE_MB", "grid.MAX_ROWS"):
-        monkeypatch.setattr(f"hea_design.tables.reading.{name}", 1)
+    for name in ("workbook.MAX_UNPACKED_MB", "opening.MAX_FILE_MB", "sheet.MAX_ROWS"):
+        monkeypatch.setattr(f"hea_design.tables.reading.sheets.{name}", 1)
     with pytest.raises(InputError, match="unpacks to at most 1 MB"):
         read_table(path)
     with pytest.raises(InputError, match="at most 1 MB"):
@@ -207,9 +194,11 @@ def test_sizes_are_limited(saved, workbook, monkeypatch):
 
 def test_a_caller_can_read_its_own_columns_and_rows_without_an_alloy(saved):
     table = Table(
-        saved("ID,Status,HV\nR1-01,lost,\nR1-02,,210\n"), own=("id", "status"), alloy_required=False
+        saved("ID,Status,HV\nR1-01,lost,\nR1-02,,210\n"),
+        own=[OwnField("id"), OwnField("status")],
+        alloy_required=False,
     )
-    first, second = table
+    first, second = table.rows()
     assert (first.own, first.composition, first.values) == (
         {"id": "R1-01", "status": "lost"},
         None,
@@ -217,6 +206,5 @@ def test_a_caller_can_read_its_own_columns_and_rows_without_an_alloy(saved):
     )
     assert second.values == {"hardness_hv": 210}
     with pytest.raises(InputError, match=r"row 3 \(ID R1-02\): not planned"):
-        for row in table:
-            if row.values:
-                table.reject(row.number, "not planned")
+        table.reject(second, "not planned")
+        table.conclude()

@@ -4,7 +4,7 @@ import io
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hea_design.tables.reading.text_file import TextFile
+from hea_design.tables.reading.sheets.text_file import TextFile
 
 NOTES = ["it's Bob's", "~450", '5" bar', "C:\\data", "=SUM(A1;B1)", "x, y; z", "two\nlines", "a|b"]
 

@@ -1,11 +1,11 @@
 """Reading formula text as alloy papers write it."""
 
 import re
-import unicodedata
 from itertools import chain
 
 from hea_design.alloys.elements import SYMBOLS, atomic_mass, checked_symbol
 from hea_design.alloys.misspelling import MISCASED, likely_formula
+from hea_design.alloys.typography import normalized
 from hea_design.errors import InputError
 
 MAX_FORMULA_LENGTH = 500
@@ -17,11 +17,12 @@ _BRACKET_ADVICE = (
     "make the amounts sum to 100, or write each element with its own amount"
 )
 
-_NUMBER = r"\d+(?:\.\d*)?|\.\d+"
+_NUMBER = r"(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]\d\d?)?"
 _PLAIN = re.compile(r"([A-Z][a-z]?)([0-9]+(?:\.[0-9]+)?)?")
 _TOKEN = re.compile(rf"[\s,;-]*(?:([A-Z][a-z]?)|([(\[{{])|([)\]}}]))\s*(?:[:=]\s*)?({_NUMBER})?")
 _UNIT = re.compile(
-    r"[(\[]? ?(?:in )?(wt|weight|mass|(?-i:at|At|AT)|atomic|mol)\.? ?-?(?:%|pct) ?[)\]]?$",
+    r"[(\[]? ?(?:in )?(wt|weight|mass|(?-i:at|At|AT)|atomic|mol)"
+    r"\.? ?-?(?:%|pct|per ?cent) ?[)\]]?$",
     re.IGNORECASE,
 )
 _ADDITION = rf"({_NUMBER}) ?([A-Z][a-z]?)"
@@ -40,7 +41,7 @@ def parse_formula(text: str) -> Amounts:
         raise InputError(f"a formula has at most {MAX_FORMULA_LENGTH} characters, not {len(text)}")
     if amounts := _plain_amounts(text):
         return amounts
-    plain = re.sub(r"_\{([^{}]*)\}", r"\1", unicodedata.normalize("NFKC", text))
+    plain = re.sub(r"_\{([^{}]*)\}", r"\1", normalized(text))
     plain = " ".join(re.sub(r"</?sub>", "", plain).translate(_SAME).split())
     plain = re.sub(r"(?<=\d),(?=\d)", ".", plain)
     unit = _UNIT.search(plain)
@@ -62,7 +63,7 @@ def with_unit(text: str, unit: str | None) -> str:
 
 def is_whole(total: float) -> bool:
     """Whether amounts with this sum are percentages or fractions of a whole."""
-    return _distance_from_whole(total) <= ROUNDING_SLACK
+    return distance_from_whole(total) <= ROUNDING_SLACK
 
 
 def weight_to_atoms(weights: Amounts) -> Amounts:
@@ -102,9 +103,23 @@ def _amounts(body: str, unit: str | None) -> Amounts:
             raise InputError(f"say which amounts these are, as in '{body} wt%' or '{body} at%'")
     else:
         group = _tree(body)
+        _check_additions(body)
     if doubtful := MISCASED.search(body):
         raise InputError(f"{doubtful[0]} looks mistyped")
     return _best_reading(group, unit)
+
+
+def _check_additions(body: str) -> None:
+    """In `CoCrFeMnNi-C` or `CoCrNi(Al)`, the last part is an addition, and no equal share."""
+    parts = [
+        part for part in re.split(r"(?<!\d[eE])-|[,;]|\((?=[A-Z][a-z]?\)$)", body) if part.strip()
+    ]
+    sizes = {part: len(re.findall("[A-Z]", part)) for part in parts}
+    bare = [part for part in parts if not re.search(r"\d", part)]
+    if len(parts) > 1 and max(sizes.values()) > 1 and bare:
+        smallest = min(reversed(bare), key=sizes.__getitem__)
+        if len(bare) > 1 or sizes[smallest] < max(sizes.values()):
+            raise InputError(f"no amount is given for {smallest.strip(' )')}")
 
 
 def _tree(body: str) -> _Group:
@@ -140,20 +155,22 @@ def _tree(body: str) -> _Group:
 def _flatten(group: _Group, as_shares: bool) -> Amounts:
     """With `as_shares`, a bracket's number is shared among its elements; else it multiplies."""
     amounts: Amounts = {}
+    symbols = [item for item, _ in group if isinstance(item, str)]
     for item, amount in group:
+        if symbols.count(item) > 1:  # type: ignore[arg-type]
+            raise InputError(f"{item} stands twice")
         inner = {item: 1.0} if isinstance(item, str) else _flatten(item, as_shares)
         total = sum(inner.values())
         if total == 0:
             raise InputError("a bracket holds nothing")
         scale = 1.0 if amount is None else amount / total if as_shares else amount
         for symbol, part in inner.items():
-            if symbol in amounts:
-                raise InputError(f"{symbol} stands twice")
-            amounts[symbol] = part * scale
+            amounts[symbol] = amounts.get(symbol, 0) + part * scale
     return amounts
 
 
-def _distance_from_whole(total: float) -> float:
+def distance_from_whole(total: float) -> float:
+    """How far a sum is from 100 or from 1, as a share of it."""
     return min(abs(total - 1), abs(total / 100 - 1))
 
 
@@ -161,7 +178,7 @@ def _best_reading(group: _Group, unit: str | None) -> Amounts:
     """The reading of the brackets that sums to a whole; else molar ratios, if they can be that."""
     shared, multiplied = _flatten(group, as_shares=True), _flatten(group, as_shares=False)
     # Papers nearly always mean shares, so the other reading must be clearly the better one.
-    errors = [_distance_from_whole(sum(amounts.values())) for amounts in (shared, multiplied)]
+    errors = [distance_from_whole(sum(amounts.values())) for amounts in (shared, multiplied)]
     best = shared if errors[0] <= errors[1] + 1e-9 else multiplied
     total = sum(best.values())
     if max(errors) <= ROUNDING_SLACK and min(errors) > 1e-9 and not _are_alike(shared, multiplied):

@@ -1,9 +1,9 @@
 """Phase classes, and the class that a list of observed phases falls in."""
 
 import re
-import unicodedata
 from enum import StrEnum
 
+from hea_design.alloys.typography import normalized
 from hea_design.errors import InputError
 
 _FCC = re.compile(r"fcc[ #_-]?\d?|a1|γ|gamma|austenite|face[ -]cent(e?red) cubic")
@@ -35,10 +35,11 @@ class Phase(StrEnum):
     @classmethod
     def parse(cls, text: str) -> "Phase":
         """The class of text such as `fcc`, `FCC+L12` or `BCC + BCC + Laves`."""
-        plain = unicodedata.normalize("NFKC", str(text)).lower().replace("′", "'").replace("’", "'")
+        plain = normalized(str(text)).lower().replace("′", "'").replace("’", "'")
         plain = (
             re.sub(r"(?<=l[12])_(?=\d)", "", plain).replace("_im", "+im").replace("c_bcc", "c+bcc")
         )
+        plain = re.sub(r"[_ ]ss\b", "", plain.replace("_plus_", "+"))
         plain = re.sub(r"\b2 ?x? ?([fb]cc)", r"\1+\1", plain)
         names = [_main_name(name) for name in _JOINS.split(plain)]
         for name in names:

@@ -1,13 +1,14 @@
 """How an alloy is processed."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property, lru_cache
+from itertools import dropwhile
 
 from hea_design.alloys.step import STEP_NAME, Step
+from hea_design.alloys.typography import normalized
 from hea_design.errors import InputError
 
 MAX_STEPS = 16
@@ -24,11 +25,14 @@ class Origin(StrEnum):
     UNKNOWN = "unknown"
 
 
-_ORIGINS = (
-    {origin.value.replace("-", ""): origin for origin in Origin}
-    | dict.fromkeys(("cast", "casting", "arcmelted", "arcmelting"), Origin.CAST)
-    | {"other": Origin.UNKNOWN}
-)
+_ORIGIN_NAMES = {  # without spaces and punctuation
+    Origin.CAST: r"(as|suction|drop|die)?cast(ing)?|ac|va[mr]|vim"
+    r"|(as|vacuum)?(arc|induction|levitation)melt(ed|ing)",
+    Origin.WROUGHT: r"wrought",
+    Origin.POWDER: r"powder(metallurgy)?|pm|sps|vhp|(as|sparkplasma)?sinter(ed|ing)",
+    Origin.FILM: r"(thin)?film|(magnetron)?sputter(ed|ing)",
+    Origin.UNKNOWN: r"unknown|other",
+}
 _step = lru_cache(maxsize=16384)(Step.parse)
 _ARROW = re.compile(r"[-=]*>|[→⇒]")
 _CONJUNCTION = re.compile(r"([,;+]|\b(?:and then|then|and|followed by)\b)", re.IGNORECASE)
@@ -58,6 +62,10 @@ class Route:
         object.__setattr__(self, "steps", checked)
         object.__setattr__(self, "origin", origin)
 
+    def covers(self, other: "Route") -> bool:
+        """Whether all that `other` says of each of its steps is also said here."""
+        return all(any(own.covers(step) for own in self) for step in other)
+
     def __iter__(self) -> Iterator[Step]:
         return iter(self.steps)
 
@@ -79,13 +87,9 @@ def _parse(text: str, origin: Origin) -> tuple[tuple[Step, ...], Origin]:
         raise InputError(f"a route has at most {MAX_ROUTE_LENGTH} characters, not {len(text)}")
     if not text.strip():
         return (), origin
-    parts = [
-        part
-        for between in _ARROW.split(unicodedata.normalize("NFKC", text))
-        for part in _phrases(between)
-    ]
-    if (start := re.sub(r"[\W_]", "", parts[0].lower())) in _ORIGINS:
-        origin, parts = _ORIGINS[start], parts[1:]
+    parts = [part for between in _ARROW.split(normalized(text)) for part in _phrases(between)]
+    if start := _origin_named(parts[0]):
+        origin, parts = start, list(dropwhile(lambda part: _origin_named(part) == start, parts))
     try:
         if not all(part.strip() for part in parts):
             raise InputError("a > has no step beside it")
@@ -94,14 +98,22 @@ def _parse(text: str, origin: Origin) -> tuple[tuple[Step, ...], Origin]:
         raise InputError(f"route {text!r}: {error}") from None
 
 
+def _origin_named(text: str) -> Origin | None:
+    name = re.sub(r"[\W_]", "", text.lower())
+    return next((o for o, names in _ORIGIN_NAMES.items() if re.fullmatch(names, name)), None)
+
+
 def _phrases(text: str) -> list[str]:
     """Text split at each comma, plus or `then` that the name of a further step follows."""
     first, *rest = _CONJUNCTION.split(text)
     phrases = [first]
     for conjunction, phrase in zip(rest[::2], rest[1::2], strict=True):
-        is_start = re.sub(r"[\W_]", "", phrases[-1].lower()) in _ORIGINS
-        if STEP_NAME.search(phrase) and (is_start or STEP_NAME.search(phrases[-1])):
+        is_start = _origin_named(phrases[-1])
+        if is_start or (STEP_NAME.search(phrase) and STEP_NAME.search(phrases[-1])):
             phrases.append(phrase)
         else:
             phrases[-1] += conjunction + phrase
     return phrases
+
+
+UNKNOWN_ROUTE = Route(origin=Origin.UNKNOWN)

@@ -2,10 +2,11 @@
 
 import difflib
 import re
-import unicodedata
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
+from hea_design.alloys.typography import normalized
 from hea_design.errors import InputError, checked_number
 
 ZERO_CELSIUS_K = 273.15
@@ -42,7 +43,11 @@ class Cooling(StrEnum):
 
     @classmethod
     def parse(cls, text: str) -> "Cooling":
-        """The cooling that text such as `WQ` or `air cooled` names."""
+        """The cooling that text such as `WQ`, `air cooled` or `10 K/min` names."""
+        if rate := re.fullmatch(_COOLING_RATE, normalized(str(text)).strip(), re.IGNORECASE):
+            _, hours, _ = STEP_UNITS[(rate[2] or rate[3]).lower()]
+            k_s = float(rate[1].replace(",", ".")) / (3600 * hours)
+            return next((slow for slow, most in _FASTEST_K_S.items() if k_s < most), cls.WQ)
         for cooling, names in _COOLING_NAMES.items():
             if re.fullmatch(names, str(text).strip(), re.IGNORECASE):
                 return cooling
@@ -67,18 +72,25 @@ _LIMITS = {
 _KIND_NAMES = {
     StepKind.HOMOGENIZE: r"homogeni[sz](?:ation|ing|ed|e)",
     StepKind.HOT_ROLL: r"hot[\s_-]*roll(?:ing|ed)?|hr",
-    StepKind.FORGE: r"(?:hot[\s_-]*)?forg(?:ing|ed|e)",
+    StepKind.FORGE: r"(?:hot[\s_-]*)?forg(?:ing|ed|e)|hot[\s_-]*work(?:ing|ed)?|hw|hf",
     StepKind.HIP: r"hip(?:ping|ped|ed)?",
-    StepKind.ROLL: r"(?:cold[\s_-]*)?roll(?:ing|ed)?|cr",
+    StepKind.ROLL: r"(?:cold[\s_-]*)?roll(?:ing|ed)?|cold[\s_-]*work(?:ing|ed)?|cr|cw",
     StepKind.ANNEAL: r"anneal(?:ing|ed)?|recrystalli[sz](?:ation|ed|e)"
+    r"|heat[\s_-]*treat(?:ment|ed)?"
     r"|solution(?:[\s_-]*(?:treat(?:ment|ed)?|anneal(?:ing|ed)?)|i[sz](?:ing|ed|e))",
     StepKind.AGE: r"age?ing|aged?",
 }
+_COOLED = r"(?:[\s_-]*(?:cool|quench)(?:ing|ed)?)?"
 _COOLING_NAMES = {
-    Cooling.WQ: r"w\.?q\.?|(?:water[\s_-]*)?quench(?:ing|ed)?(?: in water)?|water",
-    Cooling.AC: r"a\.?c\.?|air(?:[\s_-]*cool(?:ing|ed)?)?",
-    Cooling.FC: r"f\.?c\.?|(?:furnace|slow(?:ly)?)(?:[\s_-]*cool(?:ing|ed)?)?",
+    Cooling.AC: rf"a\.?[cq]\.?|air{_COOLED}|(?:cool|quench)(?:ing|ed)? in air",
+    Cooling.WQ: rf"[wo]\.?q\.?|(?:water|oil){_COOLED}|quench(?:ing|ed)?(?: in (?:water|oil))?",
+    Cooling.FC: rf"f\.?c\.?|(?:furnace|slow(?:ly)?){_COOLED}|cool(?:ing|ed)? in (?:the )?furnace",
 }
+_COOLING_RATE = (
+    r"(?:cool(?:ing|ed)? (?:at )?)?(\d+(?:[.,]\d+)?)\s*°?\s*[ck]\s*(?:/\s*(s|min|h)|(s|min|h)[-−]1)"
+)
+_FASTEST_K_S = {Cooling.FC: 1.0, Cooling.AC: 30.0}
+COOLING_NAME = "|".join([_COOLING_RATE, *_COOLING_NAMES.values()])
 # unit: (setting, scale, offset)
 STEP_UNITS: dict[str, tuple[str, float, float]] = {
     "c": ("temp_c", 1, 0),
@@ -101,8 +113,8 @@ _FILLER = re.compile(
     re.IGNORECASE,
 )
 _WORD = re.compile(
-    rf"(?P<number>-?(?:\d+(?:\.\d+|,\d\d?(?!\d))?|\.\d+))\s*(?:°|˚|o(?=c)|deg(?:rees?)?)?\s*(?P<unit>[a-z]+|%)"
-    rf"|(?:{'|'.join(_COOLING_NAMES.values())})(?![a-z])",
+    rf"(?:{COOLING_NAME})(?![a-z])|"
+    rf"(?P<number>-?(?:\d+(?:\.\d+|,\d\d?(?!\d))?|\.\d+))\s*(?:°|˚|o(?=c)|deg(?:rees?)?)?\s*(?P<unit>[a-z]+|%)",
     re.IGNORECASE,
 )
 
@@ -139,7 +151,7 @@ class Step:
     @classmethod
     def parse(cls, text: str) -> "Step":
         """Read text such as `anneal 800C 1h WQ` or `annealed at 800 °C for 1 hour`."""
-        text = " ".join(unicodedata.normalize("NFKC", text).split())
+        text = " ".join(normalized(text).split())
         name = STEP_NAME.search(text)
         kind = StepKind.parse(name[0] if name else re.split(r"\s*\d", text)[0] or text)
         rest = STEP_NAME.sub(" ", text, count=1)
@@ -154,14 +166,25 @@ class Step:
                 )
             if word["unit"]:
                 setting, scale, offset = STEP_UNITS[word["unit"].lower()]
-                value: object = float(word["number"].replace(",", ".")) * scale + offset
+                value: Any = float(word["number"].replace(",", ".")) * scale + offset
             else:
                 setting, value = "cooling", word[0]
-            if setting in found:
+            if setting == "time_h" and _is_part_of_time(rest[:position], value):
+                value += found.pop(setting, 0)
+            if setting in found and not (setting == "cooling" and _is_same_cooling(found, value)):
                 raise InputError(f"{text!r} gives {setting} twice")
             found[setting] = value
             position = word.end()
         return cls(kind, **found)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The settings that are known, with the cooling."""
+        return {name: v for name, v in vars(self).items() if v is not None and name != "kind"}
+
+    def covers(self, other: "Step") -> bool:
+        """Whether this is the same step, with all of its known settings and perhaps more."""
+        return self.kind == other.kind and other.settings.items() <= self.settings.items()
 
     def __str__(self) -> str:
         words = [str(self.kind)]
@@ -171,6 +194,17 @@ class Step:
                     _time_text(value) if name == "time_h" else f"{value:g}{_PRINTED_UNITS[name]}"
                 )
         return " ".join([*words, self.cooling] if self.cooling else words)
+
+
+def _is_part_of_time(before: str, time_h: float) -> bool:
+    """Whether this is the `30min` of `1h 30min`."""
+    last = re.search(r"\d\s*([a-z]+)\s*(?:and\s*)?$", before.lower())
+    setting, hours, _ = STEP_UNITS.get(last[1] if last else "", ("", 0, 0))
+    return setting == "time_h" and time_h < hours and not re.search(r"\d\.\d+\D*$", before)
+
+
+def _is_same_cooling(found: dict, text: str) -> bool:
+    return Cooling.parse(found["cooling"]) == Cooling.parse(text)
 
 
 def _time_text(time_h: float) -> str:

@@ -1,6 +1,5 @@
 """`hea-design evaluate`: how well a model predicts a table of measurements."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -33,12 +32,11 @@ def evaluate(
     rows = None
     if data:
         defaults: dict[str, Any] = {"route": route, "test": test, "test_temp_c": test_temp}
-        read = partial(run.read_input, data, column, skip_bad_rows, sheet, **defaults)
-        rows = measured_rows(read())
+        check = run.row_check(model)
+        rows = measured_rows(
+            run.read_input(data, column, skip_bad_rows, sheet, check=check, **defaults)
+        )
     surrogate = run.load_model(model)
-    if rows and any(surrogate.refusal(row.alloy, row.condition) for row in rows):
-        # Read again, so that the reader lists the refused rows, or skips them.
-        rows = read(check=lambda row: surrogate.encode([row.alloy], row.condition))
 
     from hea_design.models.evaluation import evaluate as evaluated
 

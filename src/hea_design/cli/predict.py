@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -15,9 +16,6 @@ from hea_design.design.goal import Goal
 from hea_design.errors import InputError
 from hea_design.tables.dataset import Measurement
 from hea_design.tables.writer import check_sheet_length
-
-if TYPE_CHECKING:
-    from hea_design.models.surrogate import Surrogate
 
 _HELD_ROWS = 200_000  # a longer table is read a second time, and not held in memory
 
@@ -60,15 +58,12 @@ def predict(
         from hea_design.tables.reading.reader import Table
 
         table = Table(input, run.column_map(column), skip_bad_rows, sheet)
-        read = partial(table.measurements, goal.condition, default_route)
-        held, count, elements = _survey(read())
+        read = partial(table.measurements, goal.condition, default_route, run.row_check(model))
+        held, count = _survey(read())
         if output and output.suffix.lower() == ".xlsx":
             check_sheet_length(count)
-        surrogate = run.load_model(model, evidence)
-        if surrogate.architecture.refusal or not elements <= set(surrogate.elements):
-            read = partial(read, partial(_check, surrogate))
-            held, count, _ = _survey(read())
         note(*table.notes)
+        surrogate = run.load_model(model, evidence)
         rows, carried = partial(iter, held) if held else read, table.fields
     else:
         raise InputError("give one formula, as in `predict CoCrNi`, or a table with --input FILE")
@@ -80,16 +75,9 @@ def predict(
         out.send(result, table=lambda rows: rows.text(is_saved=out.path is not None))
 
 
-def _survey(rows: Iterable[Measurement]) -> tuple[list[Measurement], int, set[str]]:
-    """The rows, if they are few enough to hold; how many they are; and their elements."""
-    held, count, elements = [], 0, set[str]()
-    for count, row in enumerate(rows, start=1):
-        elements.update(row.alloy.composition)
-        if count <= _HELD_ROWS:
-            held.append(row)
-    return held if count <= _HELD_ROWS else [], count, elements
-
-
-def _check(model: "Surrogate", row: Measurement) -> None:
-    if reason := model.refusal(row.alloy, row.condition):
-        raise InputError(reason)
+def _survey(rows: Iterable[Measurement]) -> tuple[list[Measurement], int]:
+    """The rows, if they are few enough to hold, and how many they are."""
+    rest = iter(rows)
+    held = list(islice(rest, _HELD_ROWS))
+    more = sum(1 for _ in rest)
+    return [] if more else held, len(held) + more

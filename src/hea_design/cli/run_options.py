@@ -1,6 +1,6 @@
 """Options that mean the same in every command, and the loading that they ask for."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -8,8 +8,8 @@ import typer
 
 from hea_design.cli.output import note
 from hea_design.errors import MAX_SEED, InputError
-from hea_design.models.folder import model_files, model_folder
-from hea_design.tables.dataset import Dataset
+from hea_design.models.folder import element_refusal, model_files, model_folder, read_manifest
+from hea_design.tables.dataset import Dataset, Measurement
 
 if TYPE_CHECKING:
     from hea_design.models.surrogate import Surrogate
@@ -107,6 +107,19 @@ def read_input(
 def files_of(model: str, evidence: Iterable[Path] | None = None) -> list[Path]:
     """The files that `--model` and `--evidence` name."""
     return [*model_files(model), *(evidence or ())]
+
+
+def row_check(model: str) -> Callable[[Measurement], None]:
+    """Refuses a row that the model cannot predict. For most models this needs no JAX."""
+    manifest = read_manifest(model)
+    loaded = load_model(model) if manifest["architecture"] == "paper" else None
+
+    def check(row: Measurement) -> None:
+        reason = element_refusal(row.alloy, manifest["elements"])
+        if reason := loaded.refusal(row.alloy, row.condition) if loaded else reason:
+            raise InputError(reason)
+
+    return check
 
 
 def load_model(model: str, evidence: Iterable[Path] | None = None) -> "Surrogate":

@@ -9,6 +9,7 @@ import numpy as np
 from hea_design.alloys import Alloy, Condition, Cooling, Origin, Route, StepKind
 from hea_design.alloys.step import SETTINGS
 from hea_design.errors import InputError
+from hea_design.models.folder import element_refusal
 
 Array = Any  # a NumPy array, a JAX array or a tracer
 
@@ -40,16 +41,6 @@ class Inputs(NamedTuple):
 def padded_slots(steps: int) -> int:
     """The slots for a route of so many steps. Each shape compiles anew, so few are used."""
     return _SLOT_MULTIPLE * max(math.ceil(steps / _SLOT_MULTIPLE), 1)
-
-
-def element_refusal(alloy: Alloy, elements: Sequence[str]) -> str | None:
-    """What to say if the alloy holds an element that is not among `elements`."""
-    if lacking := [symbol for symbol in alloy.composition if symbol not in elements]:
-        return (
-            f"this model has no {' or '.join(lacking)}; it has {', '.join(elements)}. "
-            "`hea-design train` adds an element from your own measurements"
-        )
-    return None
 
 
 def encode(

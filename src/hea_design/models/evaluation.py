@@ -15,6 +15,7 @@ from hea_design.models.surrogate import Surrogate
 from hea_design.models.targets import Targets
 from hea_design.tables.dataset import Dataset
 from hea_design.tables.measured import measured_rows
+from hea_design.tables.reading.sheets.opening import Source
 from hea_design.tables.tabular import Record, Tabular
 
 _WORST_SHOWN = 5
@@ -83,7 +84,7 @@ class Evaluation(Tabular):
 
 
 def evaluate(
-    data: Dataset | str | os.PathLike[str] | None = None,
+    data: Source | None = None,
     model: Surrogate | str | os.PathLike[str] = "default",
 ) -> Evaluation:
     """Score `model` on a table of measurements; with none, on the rows that it was shipped with."""

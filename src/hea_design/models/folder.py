@@ -3,12 +3,13 @@
 import json
 import os
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
+from hea_design.alloys import Alloy
 from hea_design.errors import InputError
 from hea_design.tables.dataset import Dataset, Measurement
 from hea_design.tables.revisions import revision
@@ -66,6 +67,16 @@ def read_manifest(model: Location) -> dict[str, Any]:
         return {
             key: manifest[key] for key in ("name", "architecture", "elements", "sha256", "about")
         }
+
+
+def element_refusal(alloy: Alloy, elements: Sequence[str]) -> str | None:
+    """What to say if the alloy holds an element that is not among a model's `elements`."""
+    if lacking := [symbol for symbol in alloy.composition if symbol not in elements]:
+        return (
+            f"this model has no {' or '.join(lacking)}; it has {', '.join(elements)}. "
+            "`hea-design train` adds an element from your own measurements"
+        )
+    return None
 
 
 def read_evidence(model: Location) -> Dataset:

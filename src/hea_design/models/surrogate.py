@@ -13,7 +13,8 @@ from hea_design.alloys import Alloy, Condition
 from hea_design.errors import InputError
 from hea_design.models.compiling import compiled
 from hea_design.models.element_table import ElementTable
-from hea_design.models.encoding import Inputs, element_refusal, encode, padded_slots
+from hea_design.models.encoding import Inputs, encode, padded_slots
+from hea_design.models.folder import element_refusal
 from hea_design.models.outputs import Outputs
 from hea_design.tables.dataset import PROPERTIES, Dataset
 

@@ -14,6 +14,7 @@ from hea_design.models.surrogate import Surrogate
 from hea_design.tables.dataset import Dataset, Measurement
 from hea_design.tables.measured import measured_rows
 from hea_design.tables.phrases import measured_alloy
+from hea_design.tables.reading.sheets.opening import Source
 from hea_design.tables.revisions import updated
 
 LEAST_ROWS = 5
@@ -21,7 +22,7 @@ MOST_ROWS = 100_000
 
 
 def train(
-    data: Dataset | str | os.PathLike[str],
+    data: Source,
     base: Surrogate | str | os.PathLike[str] | None = "default",
     *,
     name: str = "trained",

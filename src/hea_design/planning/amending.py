@@ -1,13 +1,15 @@
 """Correcting, withdrawing and restoring a result. The journal keeps what it was."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
 from hea_design.design.goal import Goal
 from hea_design.errors import InputError
-from hea_design.planning.experiment import FIELDS, TESTED, Experiment, Result
+from hea_design.planning.experiment import Experiment
+from hea_design.planning.ledger import reference
+from hea_design.planning.result import FIELDS, Result, name_key
 from hea_design.planning.results_file import results_table, stated_values
+from hea_design.tables.dataset import TESTED
 from hea_design.tables.tabular import Record
 
 _SHEET_NAMES = {"measured_formula": "formula", "actual_route": "route"}
@@ -27,7 +29,7 @@ def amendment(
     if not (changes or withdraw or restore):
         return None
     name = _specimen(experiment, specimen)
-    event, result = {"id": experiment.id, "specimen": name}, experiment.results.get(name)
+    event, result = reference(experiment, name), experiment.results.get(name)
     if not changes:
         if result is None:
             raise InputError(
@@ -50,7 +52,9 @@ def _specimen(experiment: Experiment, name: str | None) -> str:
     names = list(experiment.results) or [""]
     if name is None and len(names) == 1:
         return names[0]
-    if name not in names:
+    if name is not None and name not in names:
+        name = next((each for each in names if name_key(each) == name_key(name)), None)
+    if name is None:
         listed = ", ".join(f'"{each}"' for each in names)
         raise InputError(f"say which specimen of {experiment.id} is meant: it has {listed}")
     return name
@@ -64,11 +68,12 @@ def _parsed(changes: Mapping[str, Any]) -> Record:
         if name not in FIELDS:
             raise InputError(f"there is no field {given!r} to set: use {', '.join(FIELDS)}")
         column = "test_temp_c" if name == "hardness_temp_c" else name
+        if value is None or value == "":
+            values[name] = None
+            continue
         try:
-            with results_table([{"id": "any", column: value}]) as table:
-                (row,) = table
-            values[name] = stated_values(row).get(column)
+            row = results_table([{"id": "any", column: value}], columns={column: column}).only_row()
         except InputError as error:
-            reason = re.search(r"row 2.*?: (.*)", str(error))
-            raise InputError(f"{given}={value}: {reason[1] if reason else error}") from None
+            raise InputError(f"{given}={value}: {error}") from None
+        values[name] = stated_values(row).get(column)
     return values

@@ -8,17 +8,18 @@ from typing import TYPE_CHECKING, Any
 from hea_design.design.goal import Goal
 from hea_design.design.space import DesignSpace
 from hea_design.errors import MAX_SEED, InputError, checked_count
-from hea_design.models.folder import SHIPPED_NAMES, model_files, model_folder
+from hea_design.models.folder import SHIPPED_NAMES, model_files, model_folder, read_manifest
 from hea_design.planning.amending import amendment
 from hea_design.planning.candidates import Candidates, allowed_candidates
 from hea_design.planning.folder import changing, create_folder, reading, relative_to
 from hea_design.planning.ledger import Ledger
 from hea_design.planning.recording import Recorder
-from hea_design.planning.results_file import Results, results_table
+from hea_design.planning.results_file import results_table
 from hea_design.planning.settings import MAX_BATCH, Lab, Settings
 from hea_design.planning.settings_file import SETTINGS_FILE, in_file_terms, read_settings
 from hea_design.tables.dataset import Dataset
 from hea_design.tables.reading.reader import read_table
+from hea_design.tables.reading.sheets.opening import Source
 from hea_design.tables.tabular import Record
 
 if TYPE_CHECKING:  # these load JAX, which waits until the input is checked
@@ -74,7 +75,7 @@ class Campaign:
         for file in files:
             read_table(file)
         _check_model(model, settings)
-        create_folder(path, settings)
+        create_folder(path, settings, read_manifest(model)["sha256"])
         return cls(path)
 
     @property
@@ -115,7 +116,7 @@ class Campaign:
 
     def record(
         self,
-        results: Results,
+        results: Source,
         *,
         columns: Mapping[str, str] | None = None,
         skip_bad_rows: bool = False,
@@ -124,13 +125,12 @@ class Campaign:
         """Take in a table of results: all of it or, if a row is bad, none. Safe to repeat."""
         settings = self.settings
         options = {"columns": columns, "skip_bad_rows": skip_bad_rows, "sheet": sheet}
-        with changing(self.folder) as ledger, results_table(results, **options) as table:
-            recorder = Recorder(ledger, settings)
-            recorder.take(table)
-            notes = [
-                *(table.notes if isinstance(results, str | os.PathLike) else ()),
-                *recorder.notes,
-            ]
+        elements = read_manifest(self._model_name(settings))["elements"]
+        table = results_table(results, **options)
+        with changing(self.folder) as ledger:
+            recorder = Recorder(ledger, settings, elements, table)
+            recorder.take()
+            notes = [*(table.notes if table.path else table.row_notes), *recorder.notes]
             situation = self._situation(settings, ledger)
             from hea_design.planning.status import recorded
 
@@ -193,13 +193,14 @@ class Campaign:
 
     def _situation(self, settings: Settings, ledger: Ledger) -> "Situation":
         name = self._model_name(settings)
-        model_folder(name)
+        sha256 = read_manifest(name)["sha256"]
         evidence = sum((read_table(self.folder / file) for file in settings.evidence), Dataset())
         from hea_design.models.surrogate import Surrogate
         from hea_design.planning.situation import Situation
 
         model = Surrogate.load(name)
-        return Situation(settings, ledger, model.with_evidence(evidence) if evidence else model)
+        prior = model.with_evidence(evidence) if evidence else model
+        return Situation(settings, ledger, prior, sha256)
 
     def __repr__(self) -> str:
         return f"Campaign({str(self.folder)!r})"

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 
 from hea_design.alloys import Alloy, Route
 from hea_design.alloys.alloy import checked_alloy
+from hea_design.alloys.route import UNKNOWN_ROUTE
 from hea_design.errors import InputError
 from hea_design.planning.settings import Settings
 from hea_design.planning.settings_file import in_file_terms
 from hea_design.tables.dataset import Dataset
-from hea_design.tables.reading.row import UNKNOWN_ROUTE
 
 MAX_CANDIDATES = 100_000
 Candidates = str | os.PathLike[str] | Dataset | Iterable[Alloy]
@@ -20,7 +20,7 @@ def allowed_candidates(
     candidates: Candidates, settings: Settings
 ) -> tuple[dict[Alloy, dict], list[str]]:
     """The candidates within the stated space and lab limits, with their own columns; and notes."""
-    if isinstance(candidates, str | os.PathLike):
+    if isinstance(candidates, str | os.PathLike) or hasattr(candidates, "itertuples"):
         from hea_design.tables.reading.reader import read_table
 
         candidates = read_table(candidates)

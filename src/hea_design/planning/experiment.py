@@ -5,46 +5,30 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from statistics import fmean
-from typing import Any
 
-from hea_design.alloys import Alloy, Condition
+from hea_design.alloys import Alloy, Condition, Route
+from hea_design.alloys.route import UNKNOWN_ROUTE
 from hea_design.errors import InputError
+from hea_design.planning.result import (
+    COMPLETE,
+    FAILED,
+    LOST,
+    MEASURED,
+    PARTIAL,
+    PENDING,
+    STATUSES,
+    TEST,
+    Result,
+    name_key,
+)
 from hea_design.tables.dataset import PROPERTIES, RANGES, Measurement
 from hea_design.tables.tabular import Record
 
-STATUSES = COMPLETE, PARTIAL, FAILED, LOST = "complete", "partial", "failed", "lost"
-PENDING = "pending"
-MEASURED = (*RANGES, "phase")
-TEST = ("test", "test_temp_c")
-TESTED = ("yield_mpa", "elongation_pct", "uts_mpa")  # these come with the fields of TEST
-FIELDS = ("status", "formula", "route", *TEST, *MEASURED, "hardness_temp_c", "note")
 _SAME_TEST_C = 10
-_alloy = lru_cache(maxsize=8192)(Alloy)
+alloy_of = lru_cache(maxsize=8192)(Alloy)
 
 
-@dataclass
-class Result:
-    """What is known of one specimen. A lower bound is held as text, as in `>50`.
-
-    `values` has keys from FIELDS, and the user's own columns. `earlier` holds every pair of key and
-    value that it ever had, so that recording an old file again undoes no correction.
-    """
-
-    values: Record = field(default_factory=dict)
-    earlier: set[tuple[str, Any]] = field(default_factory=set)
-    withdrawn: bool = False
-
-    def status(self, wanted: Sequence[str]) -> str:
-        """The stated status, but a result with all that the goal needs is complete."""
-        stated = self.values.get("status", PARTIAL)
-        if stated != PARTIAL:
-            return stated
-        if not any(name in self.values for name in MEASURED):
-            return PENDING
-        return COMPLETE if all(name in self.values for name in wanted) else PARTIAL
-
-
-@dataclass
+@dataclass(eq=False)
 class Experiment:
     """An alloy that was suggested, or made outside the campaign, which `issued` is empty for."""
 
@@ -52,13 +36,24 @@ class Experiment:
     round: int
     planned: Alloy
     issued: Record = field(default_factory=dict)
+    is_named: bool = True  # its id is a round's or a user's, and not just a number
     results: dict[str, Result] = field(default_factory=dict)  # by the specimen's name
     history: list[Record] = field(default_factory=list)
+    is_renamed: bool = False  # some of its results have moved to another id
+    is_analysed: bool = False  # some result has, or had, a measured composition
+
+    def __post_init__(self) -> None:
+        self.key = name_key(self.id)  # of the id as it was given, which a merge may lengthen
 
     @property
     def standing(self) -> dict[str, Result]:
         """The results that are not withdrawn."""
         return {name: result for name, result in self.results.items() if not result.withdrawn}
+
+    @property
+    def has_results(self) -> bool:
+        """Whether any result that stands holds a measurement."""
+        return any(not r.is_void and r.values.keys() & {*MEASURED} for r in self.results.values())
 
     def status(self, wanted: Sequence[str]) -> str:
         """The best status of any specimen. Tests on several specimens add up to complete."""
@@ -77,15 +72,23 @@ class Experiment:
 
     def made(self, result: Result | None = None) -> Alloy:
         """The measured composition and actual route: a specimen's own, or else the button's."""
-        kept = [r for r in self.standing.values() if r.values.get("status") != LOST]
-        formula = next((r.values["formula"] for r in kept if "formula" in r.values), None)
-        own = (result or next(iter(kept), Result())).values
-        if formula is None and "formula" not in own and "route" not in own:
+        kept = (r for r in self.results.values() if not r.is_void)
+        own = (result or next(kept, Result())).values
+        formula = own.get("formula")
+        if formula is None and self.is_analysed:
+            results = (r for r in self.results.values() if not r.is_void)
+            formula = next((r.values["formula"] for r in results if "formula" in r.values), None)
+        if formula is None and "route" not in own:
             return self.planned
-        return _alloy(
-            own.get("formula", formula or self.planned.composition),
-            own.get("route", self.planned.route),
+        return alloy_of(formula or self.planned.composition, own.get("route", self.planned.route))
+
+    def may_be_on(self, route: Route, result: Result) -> bool:
+        """Whether a result's route may be this one, with more or less of it known."""
+        made = self.made(result).route
+        is_alike = len(made.steps) == len(route.steps) and (
+            made.covers(route) or route.covers(made)
         )
+        return is_alike or route == self.planned.route or UNKNOWN_ROUTE in (route, made)
 
     def measurement(self, result: Result, condition: Condition) -> Measurement:
         """One result as a measurement, under `condition` unless it names its own test."""

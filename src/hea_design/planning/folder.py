@@ -1,5 +1,6 @@
 """Creating a campaign's folder, and changing it safely."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ from hea_design.planning.settings_file import SETTINGS_FILE, settings_text
 from hea_design.tables.writer import replacing
 
 
-def create_folder(folder: Path, settings: Settings) -> None:
+def create_folder(folder: Path, settings: Settings, model_sha256: str) -> None:
     """Write the settings into a folder that holds no campaign yet."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file: name a folder for the campaign")
@@ -24,7 +25,13 @@ def create_folder(folder: Path, settings: Settings) -> None:
             raise InputError(
                 f"{folder} already holds a campaign: edit its {SETTINGS_FILE}, or name another"
             )
-        texts = {".gitignore": f"{journal.LOCK_FILE}\n{journal.DRAFTS}\n"}
+        texts = {
+            ".gitignore": f"{journal.LOCK_FILE}\n{journal.DRAFTS}\n",
+            ".gitattributes": f"{journal.JOURNAL_FILE} merge=union\n",
+        }
+        if settings.model not in SHIPPED_NAMES:  # it may be trained again before the first round
+            first_line = {"format": journal.FORMAT, "model_sha256": model_sha256}
+            texts[journal.JOURNAL_FILE] = f"{json.dumps(first_line)}\n"
         for name, text in (texts | {SETTINGS_FILE: settings_text(settings)}).items():
             if not (folder / name).exists():
                 with replacing(folder / name) as draft:

@@ -20,6 +20,7 @@ LOCK_FILE = ".lock"
 DRAFTS = ".*.tmp"
 _MAX_BYTES = 200_000_000
 _LOCK_WAIT_S = 600
+_CONFLICT_MARKS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
 
 
 def check_format(version: object) -> None:
@@ -41,17 +42,22 @@ def read_text(path: Path, max_bytes: int = _MAX_BYTES) -> str:
 
 
 def read_events(folder: Path) -> Iterator[tuple[int, Record]]:
-    """Each event, with the number of its line."""
+    """Each event with the number of its line, and each line that states the format."""
     path = folder / JOURNAL_FILE
     if not path.exists():
         return
-    for number, line in enumerate(read_text(path).rstrip().split("\n"), start=1):
+    lines = [(n, line) for n, line in enumerate(read_text(path).split("\n"), 1) if line.strip()]
+    for position, (number, line) in enumerate(lines or [(1, "")]):
+        if line.startswith(_CONFLICT_MARKS):
+            raise InputError(
+                f"{path}, line {number} is damaged by a conflict in git: keep the lines of both "
+                "sides, and delete only the marks <<<<<<<, ======= and >>>>>>>"
+            )
         with reading_line(folder, number):
             event = json.loads(line)
-            if number == 1:
+            if position == 0 or "format" in event:
                 check_format(event["format"])
-        if number > 1:
-            yield number, event
+        yield number, event
 
 
 @contextmanager

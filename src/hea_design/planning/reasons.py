@@ -5,7 +5,7 @@ import numpy as np
 from hea_design.design.goal import QUANTITIES
 from hea_design.design.scoring import SOLIDUS_GAP_C
 from hea_design.planning.batch import Batch
-from hea_design.planning.experiment import LOST
+from hea_design.planning.result import LOST
 from hea_design.planning.situation import Situation
 from hea_design.tables.phrases import NAMES, per_cent
 from hea_design.tables.tabular import Record

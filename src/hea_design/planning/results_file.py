@@ -1,54 +1,34 @@
 """A table of results, as the values that the journal keeps."""
 
-import os
 import re
-import tempfile
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from hea_design.alloys import Composition, Route
 from hea_design.errors import InputError
-from hea_design.planning.experiment import MEASURED, STATUSES, TEST
+from hea_design.planning.result import MEASURED, STATUSES, TEST
 from hea_design.tables.reading.cells import is_missing
+from hea_design.tables.reading.columns.layout import OwnField
 from hea_design.tables.reading.reader import Table
 from hea_design.tables.reading.row import Row
-from hea_design.tables.tabular import Record, Tabular
-from hea_design.tables.writer import write_table
+from hea_design.tables.reading.sheets.opening import Source
+from hea_design.tables.tabular import Record
 
 MAX_RESULTS = 20_000
-_OWN = ("id", "specimen", "status", "note", "measured_formula", "actual_route")
+ROUND_ID = r"r\d+-\d+"
+_OWN = (
+    OwnField("id", r"(sample|alloy|melt|button|experiment|heat|run)id(entifier)?", ROUND_ID),
+    OwnField("specimen", r"specimen(id|no|number|name)|rep(licate|eat)(no|number)?"),
+    *map(OwnField, ("status", "note", "measured_formula", "actual_route")),
+)
 _STATUS_NAMES = {status: status for status in STATUSES} | {
     **dict.fromkeys(("completed", "done", "ok"), "complete"),
     "fail": "failed",
 }
 
-# A file, or rows with the same column names: records, a `Dataset` or a data frame.
-Results = str | os.PathLike[str] | Tabular | Iterable[Mapping[str, Any]]
 
-
-@contextmanager
-def results_table(results: Results, **options: Any) -> Iterator[Table]:
+def results_table(results: Source, **options: Any) -> Table:
     """The results, behind the one reader. `options` are those of `Table`."""
-    if isinstance(results, str | os.PathLike):
-        yield Table(results, own=_OWN, alloy_required=False, **options)
-        return
-    if isinstance(results, Tabular):
-        rows: list = results.records()
-    elif isinstance(results, Mapping):
-        rows = [results]
-    else:
-        rows = results.to_dict("records") if hasattr(results, "to_dict") else list(results)
-    if not all(isinstance(row, Mapping) for row in rows):
-        raise InputError("give results as a file, a data frame, or maps of column to value")
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch, "results.csv")
-        write_table([dict(row) for row in rows], path)
-        try:
-            yield Table(path, own=_OWN, alloy_required=False, **options)
-        except InputError as error:
-            raise InputError(str(error).replace(str(path), "the results")) from None
+    return Table(results, own=_OWN, alloy_required=False, **options)
 
 
 def own_cell(row: Row, name: str) -> str | None:

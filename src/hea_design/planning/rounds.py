@@ -14,9 +14,9 @@ from hea_design.design.searching import search
 from hea_design.errors import InputError
 from hea_design.models.predictions import Predictions
 from hea_design.planning.batch import Batch, choose_batch
-from hea_design.planning.experiment import PENDING, TEST
 from hea_design.planning.pool import searched_pool
 from hea_design.planning.reasons import outlook, reasons
+from hea_design.planning.result import PENDING, TEST
 from hea_design.planning.settings import Lab
 from hea_design.planning.settings_file import in_file_terms
 from hea_design.planning.sheets import sheets_of
@@ -132,6 +132,7 @@ def _issue(
             | {name: record[name] for name in ("formula", "route", *TEST, "why", "masses_g")}
             | {"predicted": {name: record[name] for name in kept if name in record}}
             | {"model": predictions.model.identity, "seed": seed}
+            | {"model_sha256": situation.prior_sha256}
         )
     return predictions
 

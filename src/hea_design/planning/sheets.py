@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hea_design.errors import InputError
-from hea_design.planning.experiment import TEST, Experiment
+from hea_design.planning.experiment import Experiment
 from hea_design.planning.furnace import schedule
 from hea_design.planning.journal import commit
 from hea_design.planning.ledger import Ledger
+from hea_design.planning.result import TEST
 from hea_design.tables.dataset import PROPERTIES
 from hea_design.tables.tabular import Record
 from hea_design.tables.writer import write_table

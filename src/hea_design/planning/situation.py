@@ -11,9 +11,9 @@ from hea_design.models.encoding import encode
 from hea_design.models.posterior import conditioned
 from hea_design.models.predictions import Predictions
 from hea_design.models.surrogate import Surrogate
-from hea_design.planning.experiment import COMPLETE, FAILED, LOST, PARTIAL, PENDING
 from hea_design.planning.ledger import Ledger
 from hea_design.planning.neighbours import failure_risk, recipe_points
+from hea_design.planning.result import COMPLETE, FAILED, LOST, PARTIAL, PENDING
 from hea_design.planning.settings import Settings
 from hea_design.planning.standing import experiment_records
 from hea_design.tables.tabular import Record
@@ -26,6 +26,7 @@ class Situation:
     settings: Settings
     ledger: Ledger
     prior: Surrogate
+    prior_sha256: str  # as its folder states it
 
     @cached_property
     def model(self) -> Surrogate:
@@ -40,13 +41,20 @@ class Situation:
 
     @cached_property
     def notes(self) -> list[str]:
-        """Results that were recorded under another model, and that this one cannot take."""
-        refused = {e.id: reason for e in self.ledger if (reason := self.refusal(e.made()))}
-        if not refused:
-            return []
-        id, reason = next(iter(refused.items()))
-        others = f" and {len(refused) - 1} more" * (len(refused) > 1)
-        return [f"The model learns nothing from {id}{others}: {reason}."]
+        """That the model has changed, and which results the new one cannot take."""
+        now, notes = {"name": self.prior.name, "sha256": self.prior_sha256}, []
+        key = "sha256" if "sha256" in self.ledger.model else "name"
+        if self.ledger.model.get(key) not in (None, "", now[key]):
+            since = f"round {self.ledger.rounds} was issued" if self.ledger.rounds else "it began"
+            notes.append(
+                f"The campaign's model, {self.settings.model}, has changed since {since}. "
+                "Predictions as issued are the old model's, and all else is the new one's."
+            )
+        if refused := {e.id: reason for e in self.ledger if (reason := self.refusal(e.made()))}:
+            id, reason = next(iter(refused.items()))
+            others = f" and {len(refused) - 1} more" * (len(refused) > 1)
+            notes.append(f"The model learns nothing from {id}{others}: {reason}.")
+        return notes
 
     def refusal(self, alloy: Alloy, condition: Condition | None = None) -> str | None:
         """Why the model cannot express an alloy, under the goal's test unless one is given."""

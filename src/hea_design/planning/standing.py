@@ -8,8 +8,9 @@ from hea_design.alloys.phase import PHASES
 from hea_design.design.goal import QUANTITIES, Goal
 from hea_design.design.verdict import Verdict
 from hea_design.models.element_table import ElementTable
-from hea_design.models.encoding import element_refusal
-from hea_design.planning.experiment import FAILED, FIELDS, LOST, PENDING, TEST, Experiment
+from hea_design.models.folder import element_refusal
+from hea_design.planning.experiment import Experiment
+from hea_design.planning.result import FAILED, FIELDS, LOST, PENDING, TEST
 from hea_design.planning.settings import Settings
 from hea_design.planning.settings_file import in_file_terms
 from hea_design.tables.carrying import free_name

@@ -7,8 +7,8 @@ from hea_design.design.goal import Goal
 from hea_design.errors import InputError
 from hea_design.models.posterior import lab_offsets
 from hea_design.models.surrogate import Surrogate
-from hea_design.planning.experiment import PARTIAL, PENDING, STATUSES
 from hea_design.planning.hypervolume import merits, on_front, volume
+from hea_design.planning.result import PARTIAL, PENDING, STATUSES
 from hea_design.planning.settings import Settings
 from hea_design.planning.sheets import sheets_of
 from hea_design.planning.situation import Situation
@@ -98,7 +98,7 @@ def status_of(name: str, situation: Situation, outlook: Record | None, notes: li
 def recorded(situation: Situation, unchanged: int, notes: list[str]) -> Recorded:
     """What the ledger's unsaved events changed. Refuses results that the model cannot take."""
     ledger, condition = situation.ledger, situation.settings.goal.condition
-    changed = {event["id"]: ledger[event["id"]] for event in ledger.unsaved}
+    changed = {each.id: each for each in ledger.changed}
     refused = {
         f"  {id}: {reason}": None
         for id, each in changed.items()
@@ -120,7 +120,9 @@ def recorded(situation: Situation, unchanged: int, notes: list[str]) -> Recorded
         now = situation.predict(known.values()).columns()
         for row, id in enumerate(known):
             records[id] |= {f"updated_{name}": now[name][row] for name in PREDICTED if name in now}
-    return Recorded(list(records.values()), unchanged, lab_offsets(situation.model), tuple(notes))
+    return Recorded(
+        list(records.values()), unchanged, lab_offsets(situation.model), (*situation.notes, *notes)
+    )
 
 
 def _front_of(records: list[Record], settings: Settings) -> tuple[list[str], float]:

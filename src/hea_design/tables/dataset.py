@@ -9,6 +9,7 @@ from hea_design.errors import InputError, checked_number
 from hea_design.tables.tabular import Record, Tabular
 
 PROPERTIES = ("yield_mpa", "elongation_pct", "uts_mpa", "hardness_hv")
+TESTED = ("yield_mpa", "elongation_pct", "uts_mpa")  # by a tension or compression test
 RANGES = {
     "yield_mpa": (5, 10_000),
     "elongation_pct": (0, 2000),

@@ -1,18 +1,21 @@
 """The rows of a table that hold a measurement."""
 
-import os
+from typing import Any
 
 from hea_design.errors import InputError
-from hea_design.tables.dataset import PROPERTIES, Dataset
+from hea_design.tables.dataset import PROPERTIES, Dataset, Measurement
+from hea_design.tables.reading.sheets.opening import Source
 
 
-def measured_rows(data: Dataset | str | os.PathLike[str]) -> Dataset:
-    """The rows of a dataset, or of the file at a path, that give a property or a phase."""
-    if isinstance(data, str | os.PathLike):
+def measured_rows(data: Source) -> Dataset:
+    """The rows of a dataset, or of whatever `read_table` takes, that give a property or a phase."""
+    given: Any = data
+    is_read = isinstance(data, list | tuple) and all(isinstance(row, Measurement) for row in data)
+    if not (is_read or isinstance(data, Dataset)):
         from hea_design.tables.reading.reader import read_table
 
-        data = read_table(data)
-    rows = Dataset(row for row in data if row.has_properties or row.phase)
+        given = read_table(data)
+    rows = Dataset(row for row in given if row.has_properties or row.phase)
     if not rows:
         raise InputError(
             f"no row holds a measurement: give a column for {', '.join(PROPERTIES)} or phase, or "

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from hea_design.alloys import Alloy, Condition, Cooling, Phase, Step, StepKind
 from hea_design.tables.dataset import Dataset, Measurement
-from hea_design.tables.reading.process_columns import LOWEST_HOMOGENIZING_C
+from hea_design.tables.reading.columns.process import LOWEST_HOMOGENIZING_C
 
 PAPER_DOI = "10.3390/met11101559"
 PROCESS_COLUMNS = (

@@ -61,7 +61,8 @@ def check_sheet_length(rows: int) -> None:
 def dump_csv(result: Rows, stream: TextIO) -> None:
     """One line a record. A map is JSON in one cell."""
     csv.writer(stream, lineterminator="\n").writerows(
-        [_escaped(cell) if isinstance(cell, str) else cell for cell in row] for row in _grid(result)
+        [_escaped(cell) if isinstance(cell, str) else cell for cell in row]
+        for row in grid_of(result)
     )
 
 
@@ -83,7 +84,7 @@ def dump_json(result: Rows, stream: TextIO) -> None:
     stream.write("\n}\n")
 
 
-def _grid(result: Rows) -> Iterator[list[Any]]:
+def grid_of(result: Rows) -> Iterator[list[Any]]:
     """The header, then the rows. Records that are streamed all have the keys of the first."""
     records = result.iter_records() if isinstance(result, Tabular) else result
     rest = iter(records)
@@ -150,7 +151,7 @@ def _write_xlsx(result: Rows, path: Path) -> None:
         cell.data_type = "s"  # or openpyxl takes a leading = for a formula
         return cell
 
-    rows = _grid(result)
+    rows = grid_of(result)
     names, *first = islice(rows, 50)
     for number, column in enumerate(zip(names, *first, strict=True), start=1):
         longest = max(len(str(value)) for value in column)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from hea_design.planning.experiment import PENDING, STATUSES
+from hea_design.planning.result import PENDING, STATUSES
 from hea_design.planning.status import Status
 from hea_design.reporting import front_chart as front
 from hea_design.reporting import recipes, style

@@ -1,20 +1,20 @@
 """What the reader tells its user about columns and rows."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from hea_design.errors import InputError
 from hea_design.tables.dataset import PROPERTIES
-from hea_design.tables.phrases import NAMES
-from hea_design.tables.reading.column import Column
-from hea_design.tables.reading.element_columns import element_groups
-from hea_design.tables.reading.headers import Meaning, unit_in
-from hea_design.tables.reading.layout import COMPUTED, SOURCES
-from hea_design.tables.reading.process_columns import STAGES
-from hea_design.tables.reading.units import UNITS
+from hea_design.tables.reading.columns.column import COMPUTED, SOURCES, Column
+from hea_design.tables.reading.columns.elements import element_groups
+from hea_design.tables.reading.columns.lookalikes import hints
+from hea_design.tables.reading.columns.process import STAGES
+from hea_design.tables.reading.columns.results import Test
+from hea_design.tables.reading.units import is_converted, unit_text
 
 MAX_LISTED_ROWS = 200
-_SHOWN_UNITS = {"mpa": "MPa", "gpa": "GPa", "pa": "Pa", "k": "K", "f": "°F", "c": "°C", "hv": "HV"}
+_MOST_NUMBERED = 12
 
 
 @dataclass
@@ -22,16 +22,19 @@ class RowList:
     """Remarks on rows: all are counted, and the first are kept."""
 
     count: int = 0
-    lines: list[str] = field(default_factory=list)
+    lines: dict[int, str] = field(default_factory=dict)
+    _last: int = 0
 
-    def add(self, row: str, remark: object) -> None:
-        self.count += 1
+    def add(self, number: int, name: str, remark: object) -> None:
+        if number == self._last or number in self.lines:  # another test in the same row
+            return
+        self.count, self._last = self.count + 1, number
         if self.count <= MAX_LISTED_ROWS:
-            self.lines.append(f"  {row}: {remark}")
+            self.lines[number] = f"  {name}: {remark}"
 
     def under(self, heading: str) -> str:
         more = [f"  and {self.count - len(self.lines):,} more"] * (self.count > len(self.lines))
-        return "\n".join([heading, *self.lines, *more])
+        return "\n".join([heading, *(line for _, line in sorted(self.lines.items())), *more])
 
 
 @dataclass
@@ -41,18 +44,23 @@ class Findings:
     count: int = 0
     without_route: int = 0
     assumed: str = ""  # the test of measured rows that state none
+    problems: list[str] = field(default_factory=list)
     bad: RowList = field(default_factory=RowList)
     disagreeing: RowList = field(default_factory=RowList)
 
-    def conclude(self, skip_bad_rows: bool, column_notes: Sequence[str]) -> None:
-        """Refuse the table if it has no rows, or bad rows that may not be skipped."""
+    def conclude(self, problems: list[str], skip_bad_rows: bool, column_notes: list[str]) -> None:
+        """Refuse the table if it has a problem, no rows, or bad rows that may not be skipped."""
         if not self.count:
             raise InputError("there are no rows under the header")
+        problems = [*problems, *self.problems][:MAX_LISTED_ROWS]
+        lines = [f"{len(problems)} things are not clear:", *(f"  {p}" for p in problems)]
+        lines = lines if len(problems) > 1 else problems
         is_any_left = self.bad.count < self.count
         if self.bad.count and not (skip_bad_rows and is_any_left):
             listed = self.bad.under(f"{self.bad.count:,} of {self.count:,} rows cannot be used")
             advice = "Mend those rows" + ", or go on with --skip-bad-rows" * is_any_left
-            lines = [listed, "The columns were understood so:", *column_notes, f"{advice}."]
+            lines = [*lines, listed, "The columns were understood so:", *column_notes, f"{advice}."]
+        if lines:
             raise InputError("\n".join(lines))
 
     def notes(self) -> list[str]:
@@ -72,11 +80,14 @@ class Findings:
         return notes
 
 
-def column_notes(columns: Sequence[Column], kept: Mapping[str, Column]) -> list[str]:
+def column_notes(
+    columns: Sequence[Column], kept: Mapping[str, Column], taken: list[str]
+) -> list[str]:
     """One line for each use that columns are put to, and hints on those that may be results."""
     uses = []
     for index, group in enumerate(element_groups(columns)):
         basis = "weight" if group[0].unit == "wt%" else "atom"
+        basis = f"{units.name}" if (units := group[0].unit_column) else basis
         use = f"{'where those are empty' if index else 'elements'}, by {basis}"
         uses.append((use, [c.header if c.field in c.header else _mapping(c) for c in group]))
     order = [*STAGES, ""]
@@ -90,30 +101,35 @@ def column_notes(columns: Sequence[Column], kept: Mapping[str, Column]) -> list[
     uses += [
         ("process, in this order", list(map(_mapping, process))),
         ("read", list(map(_mapping, rest))),
-        ("ignored, but kept in the output", [name for name, c in kept.items() if not c.meaning]),
+        ("taken where a row or header does not say", ["; ".join(taken)] * bool(taken)),
+        (
+            "ignored, but kept in the output",
+            [n for n, c in kept.items() if not (c.meaning or c.problem)],
+        ),
         ("ignored, as an earlier run's predictions", [*named, "and so on"] if named else computed),
     ]
     lines = [f"  {use}: {', '.join(names)}" for use, names in uses if names]
-    return [*lines, *_hints(columns)]
+    return [*lines, *hints(columns)]
 
 
-def _hints(columns: Sequence[Column]) -> Iterator[str]:
-    """The option for each ignored column that is in the unit of a result which the table lacks."""
-    fields = {column.field for column in columns}
-    lacking = [name for name in ("yield_mpa", "uts_mpa", "elongation_pct") if name not in fields]
-    for column in columns:
-        if column.meaning or column.is_mapped or not column.sample or column.holds_text:
-            continue
-        unit = unit_in(column.header)
-        if unit and (name := next((n for n in lacking if Meaning(n).takes(unit)), None)):
-            yield f'  if it is the {NAMES[name]}, give --column "{column.header}={name}"'
+def passed_over_notes(passed_over: Mapping[str, Collection[int]]) -> list[str]:
+    """One line for each reason that rows were left out, with their numbers."""
+    return [
+        f"Left out {len(numbers):,} row{'s' * (len(numbers) > 1)} ({reason}): "
+        + ", ".join(map(str, islice(numbers, _MOST_NUMBERED)))
+        + " and so on" * (len(numbers) > _MOST_NUMBERED)
+        for reason, numbers in passed_over.items()
+    ]
 
 
 def _mapping(column: Column) -> str:
+    meaning = column.meaning
+    assert meaning
     name = column.field.replace(".", "_").removeprefix("own:").removesuffix("_step")
     name = "source" if name in SOURCES else name
-    text = name if column.header == name else f"{column.header} = {name}"
-    quantity = column.meaning and column.meaning.quantity
-    if quantity and column.unit and UNITS[quantity][column.unit] != (1, 0):
-        return f"{text} (from {_SHOWN_UNITS.get(column.unit, column.unit)})"
-    return text
+    test = Test(meaning.test, meaning.test_temp_c, meaning.route)
+    details = [str(test)] * (test != Test())
+    if meaning.unit and is_converted(meaning.unit, meaning.quantity or "amount"):
+        details.append(f"from {unit_text(meaning.unit)}")
+    text = name if column.header == name else f"{column.name} = {name}"
+    return f"{text} ({', '.join(details)})" if details else text

@@ -1,24 +1,27 @@
 """One row of a table, read."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
+from statistics import fmean
 from typing import Any
 
-from hea_design.alloys import Alloy, Composition, Condition, Origin, Phase, Route
+from hea_design.alloys import Alloy, Composition, Condition, Phase, Route
 from hea_design.alloys.formula import with_unit
+from hea_design.alloys.typography import normalized
 from hea_design.errors import InputError
 from hea_design.tables.carrying import free_name
 from hea_design.tables.dataset import PROPERTIES, RANGES, Measurement
-from hea_design.tables.reading.cells import Cell, is_missing
-from hea_design.tables.reading.column import Column
-from hea_design.tables.reading.element_columns import composition_of, element_groups
-from hea_design.tables.reading.layout import SOURCES
-from hea_design.tables.reading.process_columns import ROOM_TEMPERATURE, route_of
+from hea_design.tables.reading.cells import Cell, is_missing, is_number
+from hea_design.tables.reading.columns.column import SOURCES, Column
+from hea_design.tables.reading.columns.elements import composition_of, element_groups
+from hea_design.tables.reading.columns.process import ROOM_TEMPERATURE
+from hea_design.tables.reading.columns.results import Test, tests_of
+from hea_design.tables.reading.columns.stated_units import with_row_unit
+from hea_design.tables.reading.row_route import RouteReader
+from hea_design.tables.reading.statements import stated
 
-UNKNOWN_ROUTE = Route(origin=Origin.UNKNOWN)
 _TEST_NAME = re.compile(
     r"(?:uniaxial )?(?:(?P<tension>t|tens(?:ion|ile)?)"
     r"|(?P<compression>c|comp(?:r|ression|ressive)?))(?: test)?\.?",
@@ -30,36 +33,32 @@ _RECORD_NAMES |= {*RANGES, *_TEST_FIELDS}
 _NAME_SLACK_AT_PCT = 0.5
 # Rows repeat these, so a long table holds one object for each value.
 _condition = lru_cache(maxsize=256)(Condition)
-_route = lru_cache(maxsize=16384)(Route)
 _shared = lru_cache(maxsize=256)(lambda bounds: bounds)
 
 
 @dataclass(slots=True)
 class Row:
-    """What a row states, and no more: `values` holds only the fields whose cells are filled."""
+    """One test in a row, and no more than it states: `values` holds only what is filled in."""
 
     number: int
+    cells: list[Cell]
     composition: Composition | None
     route: Route | None
     values: dict[str, Any]
     lower_bounds: frozenset[str]
     own: dict[str, str | None]
     extra: dict[str, Any]
+    part: str = ""  # names the test, in all but the first that the table has columns for
     disagreement: str | None = None  # between its name and its element columns
 
-    def measurement(
-        self, alloy: Alloy | None = None, condition: Condition | None = None
-    ) -> Measurement:
-        """The row, with `alloy` and `condition` standing in for what it leaves out."""
-        composition = self.composition or (alloy.composition if alloy else None)
-        if composition is None:
+    def measurement(self, route: Route, condition: Condition) -> Measurement:
+        """The row on this route, with `condition` standing in for what it leaves out."""
+        if self.composition is None:
             raise InputError("it names no alloy")
-        route = self.route or (alloy.route if alloy else UNKNOWN_ROUTE)
-        values, default = dict(self.values), condition or _condition()
-        condition = _condition(*(values.pop(name, getattr(default, name)) for name in _TEST_FIELDS))
+        values = dict(self.values)
         return Measurement(
-            Alloy(composition, route),
-            condition,
+            Alloy(self.composition, route),
+            _condition(*(values.pop(name, getattr(condition, name)) for name in _TEST_FIELDS)),
             lower_bounds=self.lower_bounds,
             extra=self.extra,
             **values,
@@ -67,63 +66,100 @@ class Row:
 
 
 class RowReader:
-    """Reads rows of cells under the given columns."""
+    """Reads rows of cells under the given columns. `defaults` are what the headings say."""
 
-    def __init__(self, columns: list[Column], own: Iterable[str]) -> None:
+    def __init__(self, columns: list[Column], own: Iterable[str], defaults: dict[str, Any]) -> None:
         by_field = {column.field: column for column in columns}
-        self._formula, self._route = by_field.get("formula"), by_field.get("route")
-        self._elements = element_groups(columns)
-        self._process = [c for c in columns if c.is_process]
-        self._route_of = lru_cache(maxsize=4096)(partial(route_of, self._process))
-        names = (*RANGES, *_TEST_FIELDS, "phase", "collection", "lower_bounds", *SOURCES)
+        self._defaults, self._formula = defaults, by_field.get("formula")
+        self._elements, self._routes = element_groups(columns), RouteReader(columns)
+        self._tests = {test: dict(results) for test, results in tests_of(columns).items()}
+        self._with_units = [(c, c.unit_column) for c in columns if c.meaning and c.unit_column]
+        names = (*_TEST_FIELDS, "collection", "lower_bounds", *SOURCES)
         self._valued = [by_field[name] for name in names if name in by_field]
         self._own = {name: by_field.get(f"own:{name}") for name in own}
-        # A header such as "Compressive yield" says how its values were measured.
-        self._implied_test = {
-            column.field: "compression" if word in ("compress", "cys") else "tension"
-            for word in ("tensile y", "tensile e", "compress", "cys")
-            for column in self._valued
-            if column.field in PROPERTIES and word in column.header.lower()
-        }
-        implied = set(self._implied_test.values())
-        self._only_test = implied.pop() if len(implied) == 1 else None
         self.kept: dict[str, Column] = {}
         for column in filter(self._is_kept, columns):
-            name = column.header or f"column_{column.index + 1}"
-            self.kept[free_name(name, {*_RECORD_NAMES, *self.kept})] = column
+            self.kept[free_name(column.name, {*_RECORD_NAMES, *self.kept})] = column
 
     def _is_kept(self, column: Column) -> bool:
         """Whether the column comes through as it is: the user's own, a label or a reference."""
         if column.field in ("formula", *SOURCES):
             is_label = column.field == "formula" and bool(self._elements)
             return is_label or column.header.lower() not in ("formula", "source")
-        return not column.meaning and bool(column.header or column.sample)
+        return (column.is_adopted or not column.meaning) and bool(column.header or column.sample)
 
-    def read(self, number: int, cells: list[Cell]) -> Row:
-        """The row, or an `InputError` that names a cell."""
-        values: dict[str, Any] = {}
-        bounds: set[str] = set()
-        for column in self._valued:
-            if not is_missing(cell := cells[column.index]):
-                _take(column, cell, values, bounds)
-        tests = {test for name, test in self._implied_test.items() if name in values}
-        if self._only_test:
-            values.setdefault("test", self._only_test)
-        if tests and {values.setdefault("test", min(tests))} != tests:
-            raise InputError("it holds both tension and compression: give each test its own row")
-        composition, disagreement = self._composition(cells)
-        route = self._process_route(cells)
+    def read(self, number: int, cells: list[Cell]) -> list[Row]:
+        """One `Row` for each test with results, or else one. An error names every bad cell."""
+        errors: list[InputError] = []
+
+        def tried(read: Any, *arguments: Any) -> Any:
+            try:
+                return read(*arguments)
+            except InputError as error:
+                errors.append(error)
+
         own = {name: _text(cells[c.index]) if c else None for name, c in self._own.items()}
         extra = {name: _as_typed(cells[column.index]) for name, column in self.kept.items()}
-        lower_bounds = _shared(frozenset(bounds & values.keys()))
-        return Row(number, composition, route, values, lower_bounds, own, extra, disagreement)
+        if self._with_units:
+            typed, cells = cells, list(cells)
+            for column, units in self._with_units:
+                cells[column.index] = (
+                    tried(with_row_unit, column, typed[column.index], typed[units.index]) or ""
+                )
+        common: dict[str, Any] = {}
+        listed: set[str] = set()
+        for column in self._valued:
+            if not is_missing(cell := cells[column.index]):
+                tried(_take, column, cell, common, listed)
+        composition, disagreement = tried(self._composition, cells) or (None, None)
+        route, rows = tried(self._routes.read, cells), []
+        for position, (test, results) in enumerate(self._tests.items()):
+            values, bounds = {}, set(listed)
+            for field, repeats in results.items():
+                if (value := tried(_result, repeats, cells, bounds)) is not None:
+                    values[field] = value
+            if values or len(self._tests) == 1:
+                lower_bounds = _shared(frozenset(bounds & values.keys()))
+                values |= tried(self._conditions, common, test, bool(values)) or {}
+                part = (str(test) or "other") if position else ""
+                rows.append(
+                    Row(
+                        number,
+                        cells,
+                        composition,
+                        test.route or route,
+                        values,
+                        lower_bounds,
+                        own,
+                        extra,
+                        part,
+                    )
+                )
+        if errors:
+            raise InputError("; ".join(dict.fromkeys(map(str, errors))))
+        rows = rows or [
+            Row(number, cells, composition, route, self._defaults | common, frozenset(), own, extra)
+        ]
+        rows[0].disagreement = disagreement
+        return rows
+
+    def _conditions(self, common: dict[str, Any], test: Test, has_results: bool) -> dict[str, Any]:
+        """What the row says, under what its headers say, over what the headings say."""
+        if test.test and common.get("test", test.test) != test.test:
+            if has_results:
+                raise InputError(
+                    "it holds both tension and compression: give each test its own row"
+                )
+            test = Test()
+        told = {name: value for name in _TEST_FIELDS if (value := getattr(test, name)) is not None}
+        return self._defaults | common | told
 
     def _composition(self, cells: list[Cell]) -> tuple[Composition | None, str | None]:
         measured = next(filter(None, (composition_of(g, cells) for g in self._elements)), None)
         if self._formula is None or is_missing(cell := cells[self._formula.index]):
             return measured, None
         try:
-            named = Composition(with_unit(str(cell), self._formula.unit))
+            named = _composition_named(str(cell), self._formula.unit)
         except InputError:
             if measured is None:
                 raise
@@ -136,53 +172,64 @@ class RowReader:
                 return measured, f"{cell} is {measured} by its element columns, which are used"
         return measured or named, None
 
-    def _process_route(self, cells: list[Cell]) -> Route | None:
-        settings = tuple(cells[column.index] for column in self._process)
-        built = self._route_of(settings) if settings else None
-        if self._route is None or is_missing(cell := cells[self._route.index]):
-            return built
-        try:
-            written = _route(str(cell))
-        except InputError:
-            if built is None or not built.steps or self._route.header.lower() == "route":
-                raise
-            return built  # the text is a name, such as "A800"
-        if built is None or _covers(written, built):
-            return written
-        if written.steps and _covers(built, written):
-            return built  # the text is a summary, such as "annealed"
-        raise InputError(f"its route is {written}, but its process columns say {built}")
 
-
-def _covers(fuller: Route, other: Route) -> bool:
-    """Whether all that `other` says of each step is also said by `fuller`."""
-    return all(
-        any({*str(step).split()} <= {*str(full).split()} for full in fuller) for step in other
+def _composition_named(text: str, unit: str | None) -> Composition:
+    """Molar ratios are by atom too, so at% is only needed for the likes of `Fe-20Cr-20Ni`."""
+    return Composition(
+        with_unit(text, unit) if unit == "wt%" or re.search(r"(^|-) ?\d", text) else text
     )
+
+
+def _result(repeats: list[Column], cells: list[Cell], bounds: set[str]) -> Any:
+    """The phase, or the mean of a result's filled cells."""
+    values = []
+    for column in repeats:
+        if is_missing(cell := cells[column.index]):
+            continue
+        if column.field == "phase":
+            return Phase.parse(str(cell))
+        number = column.number(cell)
+        assert number is not None
+        if number.bound == "<" or (number.bound and column.field not in PROPERTIES):
+            raise column.error(cell, "that bound cannot be used: give an estimate, or no value")
+        bounds.update([column.field] if number.bound else [])
+        values.append(column.converted(number))
+    return round(fmean(values), 10) if len(values) > 1 else next(iter(values), None)
 
 
 def _take(column: Column, cell: Cell, values: dict[str, Any], bounds: set[str]) -> None:
     field, text = column.field, str(cell)
     if field in SOURCES:
-        values.setdefault("source", _text(cell))
+        values.setdefault("source", text)
     elif field == "collection":
-        values[field] = _text(cell)
+        values[field] = text
     elif field == "lower_bounds":
         bounds.update(name.strip() for name in text.split(";"))
-    elif field == "phase":
-        values[field] = Phase.parse(text)
-    elif field == "test":
-        named = _TEST_NAME.fullmatch(unicodedata.normalize("NFKC", text))
-        if named is None:
-            raise column.error(cell, "use tension or compression")
-        values[field] = named.lastgroup
-    elif field == "test_temp_c" and ROOM_TEMPERATURE.fullmatch(text):
-        values[field] = Condition().test_temp_c
-    elif number := column.number(cell):
-        if number.bound == "<" or (number.bound and field not in PROPERTIES):
+    else:
+        for name, value in _test_in(column, cell).items():
+            if values.setdefault(name, value) != value:
+                raise column.error(cell, f"another column gives {name} as {values[name]}")
+
+
+def _test_in(column: Column, cell: Cell) -> dict[str, Any]:
+    """The kind of test and its temperature, as far as a cell like `compression, 800 °C` tells."""
+    text = normalized(str(cell))
+    if column.field == "test" and (named := _TEST_NAME.fullmatch(text)):
+        return {"test": named.lastgroup}
+    if column.field == "test_temp_c" and is_number(cell) and (number := column.number(cell)):
+        if number.bound:
             raise column.error(cell, "that bound cannot be used: give an estimate, or no value")
-        values[field] = column.converted(number)
-        bounds.update([field] if number.bound else [])
+        return {"test_temp_c": column.converted(number)}
+    said = stated("RT" if ROOM_TEMPERATURE.fullmatch(text) else text)
+    found: dict[str, set] = {
+        "test": said.tests,
+        "test_temp_c": said.test_temps_c | said.loose_temps_c,
+    }
+    is_clear = said.is_all and not (said.names_process or said.is_not_room)
+    if not is_clear or max(map(len, found.values())) != 1:
+        advice = "use tension or compression" if column.field == "test" else "give one number"
+        raise column.error(cell, advice + ", with its temperature" * said.is_not_room)
+    return {name: next(iter(values)) for name, values in found.items() if values}
 
 
 def _as_typed(cell: Cell) -> Cell | None:

@@ -16,20 +16,24 @@ UNITS: dict[str, dict[str, tuple[float, float]]] = {
     "um": {"um": (1, 0), "nm": (1e-3, 0), "mm": (1e3, 0)},
     "c": {unit: (a, b) for unit, (name, a, b) in STEP_UNITS.items() if name == "temp_c"},
     "h": {unit: (a, b) for unit, (name, a, b) in STEP_UNITS.items() if name == "time_h"},
+    "cooling": {"k/s": (1, 0), "k/min": (1, 0), "k/h": (1, 0)},  # only read as `Cooling` does
     "amount": dict.fromkeys(("at%", "wt%", "%", "fraction", "ratio"), (1, 0)),
 }  # fmt: skip
+_SHARE = r"%|pct|percent(age)?|frac|fraction"
 _SPELLINGS = {
-    "%": r"%|pct|percent",
-    "at%": r"(at|atom|atomic|mol|mole|molar)(%|pct|percent|frac|fraction)?|a/o|%at",
-    "wt%": r"(wt|weight|mass)(%|pct|percent|frac|fraction)|wt|w/o|%wt",
+    "%": r"%|pct|percent(age)?",
+    "at%": rf"(at|atom|atomic|mol|mole|molar)({_SHARE})?|a/o|%at|%?byatom",
+    "wt%": rf"(wt|weight|mass|gew|masse)({_SHARE})|wt|w/o|%(wt|w/w|m/m)|%?by(weight|mass|wt)",
     "fraction": r"frac|fraction|mm/mm",
     "ratio": r"(molar|mole|atomic)?ratio",
     "hv": r"(hv|vhn)[\d,]*",
     "um": r"μm|microns?",
     "c": r"(deg(rees?)?|o)c|celsius",
-    "k": r"kelvin",
-    "f": r"degf",
+    "k": r"kelvins?|deg(rees?)?k",
+    "f": r"deg(rees?)?f|fahrenheit",
+    "kgf/mm2": r"k[gp]/mm2",
 }
+_WRITTEN = {"mpa": "MPa", "gpa": "GPa", "pa": "Pa", "k": "K", "f": "°F", "c": "°C", "hv": "HV"}
 _KNOWN = {unit for units in UNITS.values() for unit in units}
 
 
@@ -37,6 +41,7 @@ _KNOWN = {unit for units in UNITS.values() for unit in units}
 def unit_named(text: str) -> str | None:
     """The unit that `text` spells, as a key of `UNITS`, or None."""
     plain = re.sub(r"^in\b|[\s._°˚^-]", "", unicodedata.normalize("NFKC", text).lower())
+    plain = re.sub(r"^c/", "k/", plain)
     if plain in _KNOWN:
         return plain
     return next((unit for unit, spelt in _SPELLINGS.items() if re.fullmatch(spelt, plain)), None)
@@ -46,3 +51,13 @@ def quantity_of(field: str) -> str | None:
     """The key of `UNITS` for a field or an element; None where the field is text."""
     ending = "amount" if field[:1].isupper() else field.rpartition("_")[2]
     return ending if ending in UNITS else None
+
+
+def is_converted(unit: str | None, quantity: str) -> bool:
+    """Whether values in this unit differ from those that state none."""
+    return unit == "wt%" or UNITS[quantity].get(unit or "", (1, 0)) != (1, 0)
+
+
+def unit_text(unit: str) -> str:
+    """A key of `UNITS` as it is usually written."""
+    return _WRITTEN.get(unit, unit)

@@ -6,20 +6,28 @@ from dataclasses import dataclass
 from hea_design.alloys.elements import SYMBOLS
 from hea_design.errors import InputError
 from hea_design.tables.reading.cells import Cell, Number, is_missing, is_number, read_number
-from hea_design.tables.reading.headers import Meaning
+from hea_design.tables.reading.columns.headers import Meaning
 from hea_design.tables.reading.units import UNITS
+
+COMPUTED, UNIT, IGNORE = "computed", "unit", "ignore"
+SOURCES = ("source", "doi", "url", "reference")  # the first that a row has is its source
 
 
 @dataclass(eq=False)
 class Column:
-    """A header, its first filled cells, and what it is taken to mean: None for the user's own."""
+    """A header, some of its distinct cells, and its meaning: None for the user's own."""
 
     index: int
     header: str
     sample: list[Cell]
     decimal_mark: Callable[[], str | None]
+    group: str = ""  # the heading above its header
     meaning: Meaning | None = None
     is_mapped: bool = False  # the user said what it means
+    is_adopted: bool = False  # its cells gave it its meaning, and its header did not
+    has_own_unit: bool = False
+    unit_column: "Column | None" = None  # gives the unit of each of its cells
+    problem: str | None = None
 
     @property
     def field(self) -> str:
@@ -28,6 +36,16 @@ class Column:
     @property
     def unit(self) -> str | None:
         return self.meaning.unit if self.meaning else None
+
+    @property
+    def name(self) -> str:
+        """The header, or what stands in for an empty one."""
+        return self.header or f"column_{self.index + 1}"
+
+    @property
+    def is_unknown(self) -> bool:
+        """Whether nothing has been settled about it yet."""
+        return not (self.meaning or self.is_mapped or self.problem)
 
     @property
     def is_element(self) -> bool:
@@ -41,6 +59,17 @@ class Column:
     def holds_text(self) -> bool:
         """Whether the sample has cells, and no number among them."""
         return bool(self.sample) and not any(map(is_number, self.sample))
+
+    def share_read_by(self, parse: Callable[[str], object]) -> float:
+        """The share of the sample that `parse` takes without an error."""
+        count = 0
+        for cell in self.sample:
+            try:
+                parse(str(cell))
+            except InputError:
+                continue
+            count += 1
+        return count / max(len(self.sample), 1)
 
     def bare_numbers(self) -> list[float]:
         """The sample's numbers that carry no unit of their own, other than zeros."""
@@ -73,9 +102,13 @@ class Column:
 
     def error(self, cell: Cell, reason: object) -> InputError:
         """A complaint about one of its cells."""
-        return InputError(f"{self.header} is {str(cell)[:60]!r}: {reason}")
+        return InputError(f"{self.name} is {str(cell)[:60]!r}: {reason}")
 
-    def unclear(self, reason: str, *fields: str) -> InputError:
-        """A complaint about the whole column, with the options that would settle it."""
-        options = " or ".join(f'--column "{self.header}={field}"' for field in fields)
-        return InputError(f"column {self.header!r} {reason}: rename it, or give {options}")
+    def mapped_to(self, *fields: str) -> str:
+        """The options that give it one of these fields."""
+        return " or ".join(f'--column "{self.name}={field}"' for field in fields)
+
+    def refuse(self, reason: str, *fields: str) -> None:
+        """Stop the table over this column, and name the fields that would settle it."""
+        advice = f": rename it, or give {self.mapped_to(*fields)}" if fields else ""
+        self.meaning, self.problem = None, f"column {self.name!r} {reason}{advice}"

@@ -1,0 +1,170 @@
+"""Compositions that are given as one column an element."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from hea_design.alloys import Composition
+from hea_design.alloys.composition import SMALLEST_AT_PCT
+from hea_design.alloys.elements import ALLOYING_ELEMENTS, CARBON, DEFAULT_ELEMENTS
+from hea_design.alloys.formula import distance_from_whole, is_whole
+from hea_design.errors import InputError
+from hea_design.tables.reading.cells import Cell
+from hea_design.tables.reading.columns.column import IGNORE, Column
+from hea_design.tables.reading.columns.headers import MEASURED, Meaning
+
+_BASES = ("at%", "wt%")
+_BALANCE = re.compile(r"bal(ance)?\.?|rem(ainder)?\.?|rest|base", re.IGNORECASE)
+_LARGEST_RATIO_SUM = 20
+_LARGEST_ADDITION = 20  # of an element that is listed beside a formula
+_ROUNDING_NOISE = 1e-9
+
+
+def settle_symbols(columns: Sequence[Column], rows: Sequence[list[Cell]]) -> None:
+    """Decide which of the headers that spell an element are one."""
+    found = [column for column in columns if column.is_element]
+    doubtful = [c for c in found if not c.is_mapped and c.unit not in _BASES]
+    for column in doubtful:
+        is_balance = any(_BALANCE.fullmatch(str(cell)) for cell in column.sample)
+        if column.field not in ALLOYING_ELEMENTS or (column.holds_text and not is_balance):
+            column.meaning = None
+    doubtful = [column for column in doubtful if column.is_element]
+    unlikely = [column for column in doubtful if _may_be_another_thing(column, found)]
+    for column in sorted(doubtful, key=lambda c: (c.field in c.header, -c.index)):
+        others = [other for other in found if other is not column and other.is_element]
+        # Several descriptors spoil the sum together, so each is also held against the sure ones.
+        company = (others, [other for other in others if other not in unlikely])
+        if re.fullmatch(r"cr[ _(%)]*(pct)?", column.header.lower()):
+            is_spare = any(other.field == "Cr" for other in others) or _is_surplus(
+                column, others, rows
+            )
+            if is_spare and "Cr" not in column.header:
+                column.meaning = Meaning("cold_roll.pct", column.unit)
+        elif column in unlikely and any(_is_surplus(column, some, rows) for some in company):
+            column.meaning = None
+        elif others and _stands_apart(column, others) and _is_surplus(column, others, rows):
+            column.refuse(
+                "stands beside amounts that already make a whole", f"{column.field} at%", IGNORE
+            )
+
+
+def settle_basis(columns: Sequence[Column]) -> None:
+    """Put the elements of each statement of the composition on one basis."""
+    for group in element_groups(columns):
+        stated = {column.unit: column for column in group if column.unit in _BASES}
+        if len(group) == 1:
+            group[0].refuse("is the only element column. Put it in the formula", IGNORE)
+        elif len(stated) > 1:
+            stated["wt%"].refuse("shows that both at% and wt% are given: keep one, in every header")
+        for index, column in enumerate(group):
+            if twin := next((c for c in group[:index] if c.field == column.field), None):
+                column.refuse(f"holds {column.field}, as {twin.header!r} does", IGNORE)
+            elif column.meaning and len(stated) == 1:
+                column.meaning = Meaning(column.field, next(iter(stated)))
+
+
+def element_groups(columns: Sequence[Column]) -> list[list[Column]]:
+    """Each statement of the composition: measured before nominal, and by atom before by weight."""
+    elements = [column for column in columns if column.is_element]
+    is_repeated = len({column.field for column in elements}) < len(elements)
+
+    def rank(column: Column) -> tuple[bool, bool]:
+        is_nominal = not re.search(MEASURED, f"{column.group} {column.header}".lower())
+        return (is_nominal, column.unit == "wt%") if is_repeated else (False, False)
+
+    return [list(group) for _, group in groupby(sorted(elements, key=rank), rank)]
+
+
+def composition_of(columns: Sequence[Column], cells: list[Cell]) -> Composition | None:
+    """The composition in a row's element cells, or None if they are all empty."""
+    amounts, units, balance = {}, set(), []
+    for column in columns:
+        cell = cells[column.index]
+        if cell in ("", "0", 0):
+            continue
+        if isinstance(cell, str) and _BALANCE.fullmatch(cell):
+            balance.append(column.field)
+        elif (number := column.number(cell)) and abs(number.value) > _ROUNDING_NOISE:
+            if number.value < 0 or number.bound == ">" or (number.bound and number.value > 0.1):
+                raise column.error(cell, "give the amount, from 0 up")
+            amounts[column.field] = 0 if number.bound else number.value  # <0.01 is a trace
+            units |= {number.unit, column.unit}
+    total = sum(amounts.values())
+    if len(balance) > 1 or (balance and total >= 100):
+        raise InputError("one element can be the balance, if the others sum to under 100")
+    if balance:
+        amounts[balance[0]] = 100 - total
+    elif not total:
+        return None
+    elif not is_whole(total) and not _are_ratios(list(amounts.values()), units):
+        named = ", ".join(symbol for symbol, amount in amounts.items() if amount)
+        raise InputError(f"{named} sum to {total:g}, not to 100 or 1")
+    if units >= set(_BASES):
+        raise InputError("both at% and wt% are given: keep one")
+    least = sum(amounts.values()) * SMALLEST_AT_PCT / 100
+    amounts = {symbol: amount for symbol, amount in amounts.items() if amount >= least}
+    return Composition.from_wt_pct(amounts) if "wt%" in units else Composition(amounts)
+
+
+def _are_ratios(amounts: list[float], units: set[str | None]) -> bool:
+    """Molar ratios, as in Al 0.3, Co 1, Cr 1."""
+    unmarked = units == {None} and 1 in amounts and sum(amounts) <= _LARGEST_RATIO_SUM
+    return unmarked or "ratio" in units
+
+
+def _is_miscased(column: Column, found: Sequence[Column]) -> bool:
+    """Whether it is written as `y` or `PD`, where the other elements are written properly."""
+    others = [other for other in found if other is not column and other.is_element]
+    is_proper = [other.field in other.header for other in others if len(other.field) > 1]
+    is_short = re.search(rf"\b{column.field}\b", column.header, re.IGNORECASE)
+    return (
+        bool(is_short)
+        and column.field not in column.header
+        and 2 * sum(is_proper) >= len(is_proper)
+    )
+
+
+def _stands_apart(column: Column, others: Sequence[Column]) -> bool:
+    """Whether it lacks the unit that the other elements have, or lies away from them."""
+    has_neighbour = any(abs(other.index - column.index) == 1 for other in others)
+    return not has_neighbour or (not column.unit and sum(bool(c.unit) for c in others) > 1)
+
+
+def _may_be_another_thing(column: Column, found: Sequence[Column]) -> bool:
+    """A count `N`, a position `y`, a modulus `B`, or a volume `V` that stands apart."""
+    others = [other for other in found if other is not column and other.is_element]
+    if _is_miscased(column, found):
+        return True
+    numbers = column.bare_numbers()
+    if len(column.header) > 1 and len(column.field) > 1:
+        return False
+    if not others:
+        is_count = column.field not in DEFAULT_ELEMENTS and all(n.is_integer() for n in numbers)
+        return is_count or min(numbers, default=0) > _LARGEST_ADDITION
+    if column.field in DEFAULT_ELEMENTS:
+        return _stands_apart(column, others) and (
+            column.field != CARBON or max(numbers, default=0) > 5
+        )
+    return _stands_apart(column, others) or any(not 0 < number < 1 for number in numbers)
+
+
+def _is_surplus(column: Column, others: list[Column], rows: Sequence[list[Cell]]) -> bool:
+    """Whether the other elements make whole alloys without it, and better than with it."""
+    filled = [row for row in rows if row[column.index] not in ("", "0", 0)]
+    if not others or not filled:
+        return not others
+    totals = [(_total(others, row), _total([column], row)) for row in filled]
+    needed = sum(
+        is_whole(rest + own) and distance_from_whole(rest + own) <= distance_from_whole(rest)
+        for rest, own in totals
+    )
+    if _is_miscased(column, others) and column.field != "Cr":
+        return 2 * needed <= len(filled)
+    return sum(is_whole(rest) for rest, _ in totals) - needed > needed
+
+
+def _total(columns: Sequence[Column], cells: list[Cell]) -> float:
+    try:
+        return sum(n.value for column in columns if (n := column.number(cells[column.index])))
+    except InputError:
+        return 0

@@ -1,0 +1,208 @@
+"""What a column's header says that it holds."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from hea_design.alloys import Route
+from hea_design.alloys.elements import symbol_named
+from hea_design.alloys.typography import normalized
+from hea_design.tables.dataset import PROPERTIES, RANGES
+from hea_design.tables.reading.statements import Statement, stated
+from hea_design.tables.reading.units import UNITS, quantity_of, unit_named
+
+# Patterns match a header in lower case, without its unit, spaces and punctuation.
+_TEMP = r"(temp|temperature|t)"
+_TESTED = r"(tensile|tension|compressive|compression|c(?=ys))?"
+SYNTHESIS = r"(syn?thesis|fabrication|preparation|production|manufactur(e|ing)|melting|casting)"
+FIELDS = {
+    "formula": r"(alloy|chemical|nominal)?(formula|composition|chemistry)",
+    "label": r"(alloy|material|hea)s?(name|designation)?|name|designation|sample(name)?",
+    "route": r"(process|processing|thermomechanical)?(route|history)"
+    rf"|process(ing)?(method|steps|conditions?)?|{SYNTHESIS}(method|route|process|technique)"
+    r"|synthesis|fabrication"
+    r"|(heat|thermomechanical)?treatment|(material|sample|alloy)?(condition|state)",
+    "yield_mpa": rf"(02)?(offset)?{_TESTED}(yield(strength|stress|point)?|t?ys"
+    r"|proof(stress|strength)|(σ|sigma)(y|ys|02)|sy)(02)?(offset)?",
+    "uts_mpa": r"u[tc]s|(compressive|compression|tensile)strength|rm|(σ|sigma)(uts|u|b)"
+    r"|ultimate(tensile|compressive)?(strength|stress)",
+    "elongation_pct": rf"{_TESTED}(total|fracture|failure)?(elongation|elong|el|te|ductility"
+    r"|(ε|epsilon)[ft]?|plasticity)((to|at|after)(failure|fracture|break))?"
+    r"|(fracture|failure|compressive)strain|strain(to|at)(failure|fracture|break)",
+    "hardness_hv": r"(vickers)?(micro)?hardness(vickers|hv\d*)?|hv\d*|vhn|vickers",
+    "grain_size_um": r"grain(size|diameter)",
+    "phase": r"(observed|xrd|constituent|(type|kind)s?of)?phases?"
+    r"(xrd|present|structure|constitution|type|observed|identified)?|(crystal|micro)?structure",
+    "test": r"test(ing)?(type|mode|method)?|typeoftest|loading(mode)?",
+    "test_temp_c": rf"(tensile|compression)?test(ing)?{_TEMP}|{_TEMP}(of)?test",
+    "source": r"source",
+    "doi": r"(reference)?dois?",
+    "url": r"url|link",
+    "reference": r"refs?|references?|citation|paper",
+    "collection": r"collection",
+    "lower_bounds": r"lowerbounds",
+    "cooling": r"cooling(method|medium|rate)?|quench(ing)?medium",
+    "water_quench": r"(water)?quench(ed|ing)?|wq",
+    "slow_cool": r"(slow|furnace)cool(ed|ing)?",
+}  # fmt: skip
+_STAGES = {
+    "homogenize": r"hom(o|og)?|homogeni[sz](e|ed|ing|ation)",
+    "solution": r"solution(treat(ed|ment)?|anneal(ing)?|i[sz](e|ed|ing))?",
+    "hot_roll": r"hotroll(ed|ing)?|hr",
+    "forge": r"(hot)?forg(e|ed|ing)|hotwork(ed|ing)?",
+    "hip": r"hip(ped|ping)?",
+    "cold_roll": r"(cold)?roll(ed|ing)?|c[rw]|coldwork(ed|ing)?|cold(?=reduction)"
+    r"|(?=(thickness)?reduction$)",
+    "anneal": r"(ann|anneal(ed|ing)?|recrystalli[sz]ation)1?",
+    "anneal2": r"(ann|anneal(ing)?)2|(second|2nd)anneal(ing)?",
+    "age": r"(aged?|age?ing)1?",
+    "age2": r"(age|age?ing)2",
+    "ht1": r"(ht|heattreat(ment)?)1",
+    "ht2": r"(ht|heattreat(ment)?)2?",
+    "ht3": r"(ht|heattreat(ment)?)3",
+}
+_SETTINGS = {
+    "temp_c": _TEMP,
+    "time_h": r"(hold(ing)?)?(time|duration|t)|hold",
+    "pct": r"(thickness)?reduction(ratio)?|ratio",
+    "pressure_mpa": r"press(ure)?|p",
+    "cooling": r"cooling|quench",
+}
+_SETTING_BY_QUANTITY = {"c": "temp_c", "h": "time_h", "pct": "pct", "mpa": "pressure_mpa"}
+MEASURED = r"measured|experimental|exp|actual|analy[sz]ed|e[dp][sx]|wds|epma|xrf|icp"
+_AMOUNT_WORDS = (
+    r"nominal|planned|target|composition|content|amount|concentration|conc|elements?|of|x|by|in"
+)
+_MEAN = r"mean|average|avg|ave"
+_REPEAT = r"(no|test|run|indent|point|spec|specimen|sample)?\d\d?"
+_LONGEST = 200
+OBSERVED = (*RANGES, "phase")
+
+
+class Meaning(NamedTuple):
+    """A field, an element's symbol or a process column such as `anneal.temp_c`, and its unit.
+
+    The rest is what a header adds, as `YS at 800 °C` and `Annealing temp (1 h)` do.
+    """
+
+    field: str
+    unit: str | None = None
+    test: str | None = None
+    test_temp_c: float | None = None
+    route: Route | None = None
+    settings: tuple[tuple[str, float], ...] = ()
+
+    @property
+    def quantity(self) -> str | None:
+        """The key of `UNITS` for its numbers; None for text."""
+        return quantity_of(self.field.rpartition(".")[2])
+
+    def takes(self, unit: str | None) -> bool:
+        """Whether its values can be in this unit."""
+        quantity = "amount" if self.field in ("formula", "label") else self.quantity
+        return unit is None or unit in UNITS.get(quantity or "", ())
+
+    def under(self, said: Statement) -> "Meaning | None":
+        """The meaning with the test or process that `said` adds, or None if that is not clear."""
+        if "." in self.field:
+            settings = [*said.loose, *(item for s in said.steps for item in s.settings.items())]
+            return self._replace(settings=(*self.settings, *settings))
+        if self.field not in OBSERVED:
+            return self
+        temps_c = said.test_temps_c | said.loose_temps_c
+        # Hardness is as often listed by the temperature of an anneal as by that of its test.
+        is_bare = self.field == "hardness_hv" and not re.search(r"\bat\b|@|hot", said.text.lower())
+        is_unclear = said.unreadable or len(said.loose) > len(said.loose_temps_c)
+        if self.field not in PROPERTIES:
+            return None if is_unclear else self._replace(route=self.route or said.route)
+        if is_unclear or len(temps_c) > 1 or len(said.tests) > 1:
+            return None
+        if (said.is_not_room and not temps_c) or (is_bare and max(temps_c, default=0) > 35):
+            return None
+        return self._replace(
+            test=self.test or next(iter(said.tests), None),
+            test_temp_c=next(iter(temps_c), None) if self.test_temp_c is None else self.test_temp_c,
+            route=self.route or said.route,
+        )
+
+
+@lru_cache(maxsize=4096)
+def meaning_of(header: str) -> Meaning | None:
+    """What `header` names, as `Meaning("yield_mpa", "gpa")` for `Yield Strength (GPa)`."""
+    header = header[:_LONGEST]
+    said = stated(header)
+    conditions = ("value", "room", "nitrogen", "vague", "cooling")
+    texts = [header]
+    if said or said.loose:
+        texts += [said.without(*conditions), said.without(*conditions, "test", "step", "origin")]
+    for text in texts:
+        if meaning := _plain_meaning(text):
+            is_stage = "." in meaning.field
+            if text is header and meaning.field not in PROPERTIES:
+                return meaning
+            if meaning.field in OBSERVED or (is_stage and not said.names_test):
+                is_cys = re.search(r"\b(cys|ucs)\b", header.lower())
+                rest = stated(re.sub(r"0[.,]2 ?%", "", header))
+                return meaning._replace(test="compression" if is_cys else None).under(rest)
+    return None
+
+
+def unit_in(header: str) -> str | None:
+    """The unit that a header ends in, or else holds."""
+    return next((unit for _, unit in readings(header) if unit), None)
+
+
+def readings(header: str) -> list[tuple[list[str], str | None]]:
+    """The header's words with each part that may be its unit taken out, and then with none."""
+    text = normalized(header[:_LONGEST]).lower()
+    text = re.sub(r"^(property|identifier): ", "", text)
+    tokens = re.findall(r"[^\W_]+|%|/", re.sub(r"0\.2 ?%", "0.2 ", text))
+    spans = [(start, len(tokens)) for start in range(len(tokens))][-4:]
+    spans += [(at, at + size) for size in (3, 2, 1) for at in range(len(tokens) - size)]
+    found = [
+        (tokens[:start] + tokens[end:], unit)
+        for start, end in spans
+        if (unit := unit_named(" ".join(tokens[start:end])))
+    ]
+    return [([w for w in words if w != "/"], unit) for words, unit in [*found, (tokens, None)]]
+
+
+def _plain_meaning(header: str) -> Meaning | None:
+    for words, unit in readings(header):
+        name = re.sub(f"^({MEASURED})", "", "".join(words))
+        result = re.sub(f"^({_MEAN})|({_MEAN}|{MEASURED}|{_REPEAT})$", "", name)
+        fields = [
+            field
+            for field, pattern in FIELDS.items()
+            if re.fullmatch(pattern, name) or (field in RANGES and re.fullmatch(pattern, result))
+        ]
+        for field in [*fields, _element(words), *_process_fields(name, unit)]:
+            if field and (meaning := Meaning(field, unit)).takes(unit):
+                return meaning
+    return None
+
+
+def is_mean(header: str) -> bool:
+    """Whether a header calls its values a mean."""
+    return any(re.fullmatch(_MEAN, word) for word in readings(header)[-1][0])
+
+
+def _element(words: list[str]) -> str | None:
+    rest = [word for word in words if not re.fullmatch(f"{_AMOUNT_WORDS}|{MEASURED}", word)]
+    if not rest and words[-1:] == ["in"]:
+        return "In"
+    return symbol_named(rest[0].removeprefix("x")) if len(rest) == 1 else None
+
+
+def _process_fields(name: str, unit: str | None) -> list[str]:
+    fields = []
+    for stage, spelt in _STAGES.items():
+        if not re.search(spelt, name):
+            continue
+        for setting, word in _SETTINGS.items():
+            if re.fullmatch(f"({spelt})({word})|({word})(of)?({spelt})", name):
+                fields.append(f"{stage}.{setting}")
+        if name and re.fullmatch(f"({spelt})(conditions?|treatment|schedule|parameters)?", name):
+            by_unit = [s for q, s in _SETTING_BY_QUANTITY.items() if unit in UNITS[q]]
+            fields.append(f"{stage}.{by_unit[0] if by_unit else 'step'}")
+    return fields

@@ -1,0 +1,225 @@
+"""Which column of a table holds what."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from hea_design.alloys import Composition, Phase
+from hea_design.errors import InputError
+from hea_design.tables.dataset import PROPERTIES, RANGES
+from hea_design.tables.phrases import bound_names
+from hea_design.tables.reading.cells import Cell
+from hea_design.tables.reading.columns import (
+    adoption,
+    elements,
+    lookalikes,
+    process,
+    results,
+    stated_units,
+)
+from hea_design.tables.reading.columns.column import COMPUTED, IGNORE, SOURCES, UNIT, Column
+from hea_design.tables.reading.columns.headers import OBSERVED, Meaning, meaning_of, unit_in
+from hea_design.tables.reading.statements import Statement, stated
+from hea_design.tables.reading.units import is_converted
+
+_FIELD_HINT = (
+    "use formula, route, an element such as 'Al wt%', a setting such as anneal_temp_c, "
+    f"{', '.join(RANGES)}, phase, test, test_temp_c, source, or ignore"
+)
+# What the tool's own outputs add to an alloy: figures, and words that may name a step.
+_COMPUTED = re.compile(
+    r"(yield|elongation|uts|hardness)_(low|high)_\w+|(phase|goal)_probability"
+    r"|meets_goal|misses|warning|in_domain|nearest|density_g_cm3|cost_usd_kg|solidus_c"
+)
+_COMMENTARY = ("why", "change", "not_counted", "property")
+_MAY_REPEAT = ("", "label", "route", COMPUTED, UNIT, *SOURCES, *OBSERVED)
+
+Headings = dict[str, Statement]  # the text around a table, by where it stands
+
+
+class OwnField(NamedTuple):
+    """A column that the caller reads itself, found by its name or else by these patterns."""
+
+    name: str
+    headers: str | None = None
+    cells: str | None = None
+
+
+def key_of(header: str) -> str:
+    """A header without the differences of case and spacing."""
+    return " ".join(header.split()).casefold()
+
+
+def name_columns(
+    columns: list[Column], mapping: Mapping[str, str], own: Sequence[OwnField]
+) -> None:
+    """Give each column the meaning that the user or its header gives it."""
+    wanted = {key_of(str(header)): str(field) for header, field in mapping.items()}
+    if absent := [h for h in mapping if key_of(str(h)) not in {key_of(c.name) for c in columns}]:
+        named = ", ".join(column.header for column in columns if column.header)
+        raise InputError(f"--column names {absent[0]!r}, but the columns are: {named}")
+    own_names = {field.name.replace("_", " "): field.name for field in own}
+    for column in columns:
+        column.is_mapped = key_of(column.name) in wanted
+        name = wanted.get(key_of(column.name), column.header)
+        if own_name := own_names.get(key_of(name.replace("_", " "))):
+            column.meaning = Meaning(f"own:{own_name}")
+        elif not column.is_mapped:
+            column.meaning = meaning_of(name)
+            column.has_own_unit = column.unit is not None or bool(re.search(r"\bhv", name.lower()))
+        elif key_of(name) != IGNORE:
+            _map(column, name)
+    for field in own:
+        _find_own(columns, field)
+
+
+def settle(
+    columns: list[Column], rows: Sequence[list[Cell]], headings: Headings, own: Sequence[OwnField]
+) -> list[str]:
+    """Resolve what the headers leave open, given the first `rows`.
+
+    A column that stays unclear gets its `problem`. A heading that is about none of its columns
+    joins the `headings`. Gives notes on the units that were taken from outside a header.
+    """
+    _set_predictions_aside(columns)
+    for column in columns:
+        if not column.is_mapped and _is_only_a_namesake(column):
+            column.meaning = None
+    process.settle_stages(columns)
+    elements.settle_symbols(columns, rows)
+    _choose_formula(columns)
+    process.settle_route_texts(columns)
+    _drop_repeated(columns)
+    adoption.adopt(columns)
+    _apply_groups(columns, headings)
+    notes = stated_units.settle_units(columns, headings)
+    elements.settle_basis(columns)
+    results.settle_results(columns, headings.values())
+    lookalikes.refuse_lookalikes(columns, [field.name for field in own])
+    stated_units.refuse_doubtful_units(columns)
+    return notes
+
+
+def _map(column: Column, name: str) -> None:
+    """`Rp at 800 °C (GPa)=yield_mpa` is still in GPa, and still at 800 °C."""
+    meaning = meaning_of(name)
+    if meaning is None:
+        column.refuse(f"is mapped to {name}, but there is no such field; {_FIELD_HINT}")
+        return
+    said = stated(re.sub(r"0[.,]2 ?%", "", column.header))
+    unit = unit_in(said.without("value"))
+    keeps_unit = bool(unit and meaning.takes(unit) and not (unit == "%" and meaning.unit))
+    meaning = meaning._replace(unit=unit) if keeps_unit else meaning
+    is_told = meaning.test_temp_c is not None or meaning.route is not None
+    column.meaning = meaning.under(said) or (meaning if is_told or not said.names_test else None)
+    if column.meaning is None:
+        column.refuse("does not say clearly how it was tested", f"{name} at 800C", f"{name} at 25C")
+    column.has_own_unit = keeps_unit or is_converted(meaning.unit, meaning.quantity or "amount")
+
+
+def _find_own(columns: list[Column], field: OwnField) -> None:
+    def has_its_header(column: Column) -> bool:
+        return bool(
+            field.headers and re.fullmatch(field.headers, re.sub(r"[\W_]", "", column.header), re.I)
+        )
+
+    def has_its_cells(column: Column) -> bool:
+        return any(field.cells and re.match(field.cells, str(c), re.I) for c in column.sample)
+
+    free = [c for c in columns if not c.is_mapped and c.field in ("", "label")]
+    found = [*filter(has_its_cells, free), *filter(has_its_header, free)]
+    if found and all(column.field != f"own:{field.name}" for column in columns):
+        found[0].meaning = Meaning(f"own:{field.name}")
+
+
+def _set_predictions_aside(columns: list[Column]) -> None:
+    """In the tool's own output, `yield_mpa` is a prediction, and must not be learned from."""
+    headers = [column.header.lower() for column in columns]
+    predicted = {"phase"} if "phase_probability" in headers else set()
+    predicted |= {name for name in PROPERTIES if set(bound_names(name)) <= set(headers)}
+    is_output = "formula" in headers and bool(predicted or "goal_probability" in headers)
+    for column, header in zip(columns, headers, strict=True):
+        is_map = column.field == "formula" and any(str(c).startswith('{"') for c in column.sample)
+        is_computed = predicted and (header in predicted or _COMPUTED.fullmatch(header))
+        if is_map or (is_computed and not column.is_mapped):
+            column.meaning = Meaning(COMPUTED)
+        elif is_output and not (column.meaning or column.problem):
+            # The user's own columns were settled when the output was made.
+            column.is_mapped |= column.index < headers.index("formula") or header in _COMMENTARY
+
+
+def _choose_formula(columns: list[Column]) -> None:
+    """One column is the formula. Names, and formulas beside element columns, are labels."""
+    named = [column for column in columns if column.field in ("formula", "label")]
+    has_elements = any(column.is_element for column in columns)
+    if not has_elements and not any(c.is_mapped or c.share_read_by(_alloy) for c in named):
+        unknown = (column for column in columns if column.is_unknown and column.holds_text)
+        named += [c for c in unknown if c.share_read_by(_many_metals) > 0.5]
+
+    def rank(column: Column) -> tuple[bool, ...]:
+        is_exact = bool(column.sample) and column.header.lower() == "formula"
+        return (
+            column.is_mapped,
+            is_exact,
+            column.share_read_by(_alloy) > 0,
+            column.field == "formula",
+        )
+
+    best = max(named, key=rank, default=None)
+    for column in named:
+        is_formula = column.field == "formula" or not has_elements or column.share_read_by(_alloy)
+        column.meaning = Meaning("formula", column.unit) if column is best and is_formula else None
+
+
+def _alloy(text: str) -> None:
+    if len(Composition(text)) < 2:
+        raise InputError("a name such as B2")
+
+
+def _many_metals(text: str) -> None:
+    if sum(len(symbol) > 1 for symbol in Composition(text)) < 3:
+        raise InputError("an abbreviation such as BCC")
+
+
+def _is_only_a_namesake(column: Column) -> bool:
+    """Whether a vague header's cells show it to mean something else, as 1, 2, 3 under `Test` do."""
+    header, cells = column.header.lower(), [str(cell) for cell in column.sample]
+    if header == "test":
+        return bool(cells) and all(re.search(r"\d", c) and not stated(c).tests for c in cells)
+    return (
+        header.endswith("microstructure") and bool(cells) and not column.share_read_by(Phase.parse)
+    )
+
+
+def _drop_repeated(columns: list[Column]) -> None:
+    """Of two columns for one field, keep the one that is mapped, or else the one that is filled."""
+    seen: dict[str, Column] = {}
+    for column in sorted(columns, key=lambda column: (not column.is_mapped, not column.sample)):
+        first = seen.setdefault(column.field, column)
+        if first is column or column.is_element or column.field in _MAY_REPEAT:
+            continue
+        if column.sample and column.is_mapped == first.is_mapped:
+            column.refuse(f"holds {column.field}, as {first.header!r} does", IGNORE)
+        else:
+            column.meaning, column.is_mapped = None, True
+
+
+def _apply_groups(columns: list[Column], headings: Headings) -> None:
+    """Give the columns under a heading what it says of their test, process and unit."""
+    for group in dict.fromkeys(column.group for column in columns):
+        said, under = stated(group), [column for column in columns if column.group == group]
+        if not (said or said.loose):
+            continue
+        is_used = stated_units.apply_units(under, said)
+        for column in under:
+            is_apart = column.field == "hardness_hv" and said.tests  # it only stands next to them
+            is_about = column.field in OBSERVED or ("." in column.field and not said.names_test)
+            if column.meaning and is_about and not is_apart:
+                is_used, field = True, column.field
+                if meaning := column.meaning.under(said):
+                    column.meaning = meaning
+                elif column.meaning.test_temp_c is None and column.meaning.route is None:
+                    options = (f"{field} at 800C", f"{field} after anneal 800C 1h", IGNORE)
+                    column.refuse(f"stands under {group!r}, which is not clear", *options)
+        if not is_used and any(column.meaning for column in under):
+            headings[f"the heading {group!r}"] = said

@@ -1,0 +1,167 @@
+"""Headers that name no field: those that look like one, and those that are the user's own."""
+
+import difflib
+import re
+from collections.abc import Iterator, Sequence
+
+from hea_design.alloys.elements import symbol_named
+from hea_design.tables.dataset import RANGES
+from hea_design.tables.phrases import NAMES
+from hea_design.tables.reading.columns.column import IGNORE, Column
+from hea_design.tables.reading.columns.headers import FIELDS, Meaning, meaning_of, readings, unit_in
+from hea_design.tables.reading.columns.process import NOT_DONE
+from hea_design.tables.reading.columns.stated_units import looks_like_kelvin
+from hea_design.tables.reading.units import UNITS
+
+# Words that show a column to be about something other than the measurement in its row.
+_PEOPLE_AND_PAPERS = {
+    "author", "authors", "by", "citation", "file", "initials", "journal", "lab", "operator",
+    "owner", "paper", "project", "reference", "technician", "title", "user", "who",
+}  # fmt: skip
+_NOT_MEASURED = {
+    "calc", "calculated", "expected", "fit", "fitted", "literature", "model", "next", "planned",
+    "pred", "predicted", "proposed", "required", "rom", "simulated", "spec", "target", "updated",
+}  # fmt: skip
+_STATISTICS = {
+    "ci", "count", "cv", "dev", "deviation", "err", "error", "high", "low", "lower", "max", "n",
+    "range", "scatter", "sd", "se", "sem", "std", "stddev", "stdev", "uncertainty", "upper",
+}  # fmt: skip
+_OTHER_QUANTITIES = {
+    "area", "coefficient", "contribution", "drop", "exponent", "factor", "fraction", "hardening",
+    "increment", "life", "load", "mechanism", "modulus", "plastic", "purity", "rank", "ratio",
+    "rupture", "specific", "toughness", "uniform", "young", "youngs",
+}  # fmt: skip
+_BOOKKEEPING = {
+    "atmosphere", "batch", "by", "comment", "comments", "date", "description", "direction",
+    "furnace", "id", "label", "mill", "name", "no", "note", "notes", "number", "operator",
+    "remark", "remarks", "sample", "specimen", "stamp", "started",
+}  # fmt: skip
+_PROCESS_LIKE = re.compile(
+    r"anneal|homogen|roll|forg|quench|heattreat|age?ing|^age|^hip|^ht\d?|solutioni|swag|extru"
+    r"|sinter|^hpt|ecap|coldwork|working|deform|prestrain|recrystall|cooling|drawing|reduction"
+    r"|^temp(erature|[^l]|$)|(test(ing)?|soak|furnace|oven)t(emp|$)|^(hold(ing)?|soak)?(time|duration)"
+    r"|温度|溫度|온도|退火|时效|轧"
+)
+_NO_SETTING = re.compile(
+    r"^t[msglc]$|melt|solidus|liquidus|solvus|trans|curie|debye|dbtt|onset|peak"
+)
+_ALSO_OF_SETTINGS = {"n", "max", "low", "high", "range", "ratio", "target", "planned"}
+_OF_ALL_ELEMENTS = re.compile("total|sum|alloy|compos|sample|name|material")
+_TIME_UNIT = re.compile(r"[(\[_] ?(h|hrs?|hours|min|minutes)[)\]]?$")
+_HEAT_UNIT = re.compile(r"(?<![/\d])(?<!\d )(° ?[cf]\b|[℃℉])(?!/)|[(\[] ?(deg ?)?[ckf] ?[)\]]$")
+# A date, or a time of day.
+_MOMENT = re.compile(r"\d(:\d\d|[-/.]\d+[-/.]\d)")
+_USUAL_NAMES = {
+    "yield_mpa": ("yield", "yieldstrength", "yieldstress"),
+    "uts_mpa": ("tensilestrength",),
+    "elongation_pct": ("elongation",),
+    "hardness_hv": ("hardness",),
+    "grain_size_um": ("grainsize",),
+    "test_temp_c": ("testtemp", "testtemperature"),
+    **{name: (name,) for name in ("formula", "route", "phase")},
+}
+_SYMBOLS_OF = {
+    "uts_mpa": r"max|peak|ultimate|fracture|break|zug|tensile|^s?u$",
+    "yield_mpa": r"",
+    "elongation_pct": r"^(a\d*|e|e?[tf])$|strain|dehnung|along|[^\x00-\x7f]",
+}
+
+
+def is_about_its_row(column: Column) -> bool:
+    """Whether text in a user's own column may be a remark on the measurement beside it."""
+    return not _words(column) & (_PEOPLE_AND_PAPERS | _NOT_MEASURED)
+
+
+def is_bookkeeping(column: Column) -> bool:
+    """Whether its header is that of a name, a date or a note."""
+    return bool(_words(column) & _BOOKKEEPING)
+
+
+def refuse_lookalikes(columns: Sequence[Column], own: Sequence[str]) -> None:
+    """Refuse a column whose header looks like a field, since passing over it would change a row."""
+    fields = {column.field.removeprefix("own:") for column in columns if column.sample}
+    for column in columns:
+        cells = [str(cell) for cell in column.sample]
+        is_filled = any(not (NOT_DONE.fullmatch(c) or _MOMENT.search(c)) for c in cells)
+        if not (column.is_unknown and is_filled) or _is_plainly_own(column):
+            continue
+        if options := settings_like(column):
+            reason = "looks like an element or a process setting, but is not understood"
+            column.refuse(reason, *options, IGNORE)
+        elif (field := _field_like(column, own)) and field not in fields:
+            column.refuse(f"looks like {field}, but is not understood", field, IGNORE)
+
+
+def hints(columns: Sequence[Column]) -> Iterator[str]:
+    """The option for each of the user's columns that may be a result which the table lacks."""
+    fields = {column.field for column in columns}
+    for column in columns:
+        if not column.is_unknown or not column.sample or column.holds_text:
+            continue
+        unit = unit_in(column.header)
+        name = "".join(readings(column.header)[0][0])
+        is_modulus = unit == "gpa" and len(name) == 1 and name != "σ"
+        if not unit or is_modulus or _is_plainly_own(column) or "pressure" in name:
+            continue
+        for field, symbols in _SYMBOLS_OF.items():
+            if Meaning(field).takes(unit) and re.search(symbols, name):
+                if field not in fields:
+                    yield f"  if it is the {NAMES[field]}, give {column.mapped_to(field)}"
+                break
+
+
+def _words(column: Column) -> set[str]:
+    return set(readings(column.header)[-1][0])
+
+
+def _is_plainly_own(column: Column) -> bool:
+    words = readings(column.header)[-1][0]
+    if words[-1:] and words[-1] in _BOOKKEEPING:
+        return True
+    telling = _PEOPLE_AND_PAPERS | _NOT_MEASURED | _STATISTICS | _OTHER_QUANTITIES
+    if settings_like(column):
+        telling -= _ALSO_OF_SETTINGS
+    return bool(telling.intersection(words)) or "±" in column.header
+
+
+def settings_like(column: Column) -> list[str]:
+    """The fields that a header like a setting's or an element's may stand for, likeliest first."""
+    header = column.header.lower()
+    (words, unit), (whole, _) = readings(header)[0], readings(header)[-1]
+    name = "".join(words)
+    if unit in ("at%", "wt%") and "%" in header:
+        symbols = [symbol for word in words if (symbol := symbol_named(word))]
+        return symbols[:1] or ([] if _OF_ALL_ELEMENTS.search(name) else ["SYMBOL"])
+    stages = [m.field.split(".")[0] for w in words if (m := meaning_of(w)) and "." in m.field]
+    if _NO_SETTING.search(name) and not stages:
+        return []
+    is_process = _PROCESS_LIKE.search(name) or _PROCESS_LIKE.search("".join(whole))
+    if _TIME_UNIT.search(header) or (is_process and unit in UNITS["h"]):
+        return [f"{[*stages, 'anneal'][0]}_time_h"]
+    is_t = re.match(r"t\s*($|[(\[/,])", header) and max(column.bare_numbers(), default=0) >= 20
+    if is_t or _HEAT_UNIT.search(header) or (is_process and re.search("temp|[温溫온]", name)):
+        scales = "kc" if unit not in UNITS["c"] and looks_like_kelvin(column) else "c"
+        stages = stages[:1] or (["test"] if "test" in name else ["test", "anneal"])
+        return [f"{stage}_temp_{scale}" for stage in stages for scale in scales]
+    if is_process and re.search("time|duration", name):
+        return [f"{[*stages, 'anneal'][0]}_time_{scale}" for scale in ("h", "min")]
+    if is_process:
+        return ["route" if column.holds_text else f"{[*stages, 'cold_roll'][0]}_pct"]
+    return []
+
+
+def _field_like(column: Column, own: Sequence[str]) -> str | None:
+    """The field that a header starts as, or misspells."""
+    words, unit = readings(column.header)[0]
+    whole = readings(column.header)[-1][0]
+    for field in RANGES:
+        starts = (re.fullmatch(FIELDS[field], "".join(whole[:n])) for n in range(1, len(whole) + 1))
+        is_other_thing = len(words) == 1 and unit == "%" and not Meaning(field).takes(unit)
+        if any(starts) and column.bare_numbers() and not is_other_thing:
+            return field
+    names = {name: field for field, usual in _USUAL_NAMES.items() for name in usual}
+    names |= {field.replace("_", ""): field for field in own if len(field) > 4}
+    name = "".join(words)
+    close = difflib.get_close_matches(name, [n for n in names if n[0] == name[:1]], 1, 0.8)
+    is_slip = close and not name.startswith(close[0]) and abs(len(name) - len(close[0])) < 2
+    return names[close[0]] if is_slip else None

@@ -1,0 +1,157 @@
+"""What the text around a table says of its rows: used where it is clear, and else held to them."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from hea_design.alloys import Condition, Origin, Route, Step
+from hea_design.alloys.alloy import is_room_temperature
+from hea_design.tables.dataset import PROPERTIES
+from hea_design.tables.reading.columns.column import Column
+from hea_design.tables.reading.columns.stated_units import other_units
+from hea_design.tables.reading.statements import Statement
+
+TEST_OR_ROUTE = "test_temp_c or route"  # the field of a temperature that stands alone
+_SAME_TEMP_C = 10
+
+
+class Claim(NamedTuple):
+    """One thing that a text says, the column that could say it too, and whether a row agrees."""
+
+    text: str
+    field: str
+    holds: Callable[[Route, Condition], bool]
+
+
+def claims_of(said: Statement, columns: Sequence[Column]) -> Iterator[Claim]:
+    """All that `said` would change in a row that does not agree with it."""
+    for test in sorted(said.tests):
+        yield Claim(test, "test", partial(_is_test, test))
+    for temp_c in sorted(said.test_temps_c):
+        yield Claim(f"a test at {temp_c:g} °C", "test_temp_c", partial(_is_tested_at, temp_c))
+    if said.is_not_room:
+        yield Claim("a hot or cold test", "test_temp_c", _is_hot_or_cold)
+    for temp_c in sorted(said.loose_temps_c):
+        yield Claim(f"{temp_c:g} °C", TEST_OR_ROUTE, partial(_is_heated_to, temp_c))
+    for step in said.steps:
+        yield Claim(str(step), "route", partial(_has_step, step))
+    if said.route and not said.steps:
+        yield Claim(str(said.route), "origin", partial(_starts_as, said.route.origin))
+    for text in said.unreadable:
+        yield Claim(text, "route", lambda *_: False)
+    for unit in dict.fromkeys(other_units(columns, said)):
+        yield Claim(unit, "unit", lambda *_: False)
+
+
+def _is_test(test: str, route: Route, condition: Condition) -> bool:
+    return condition.test == test
+
+
+def _is_tested_at(temp_c: float, route: Route, condition: Condition) -> bool:
+    return abs(condition.test_temp_c - temp_c) <= _SAME_TEMP_C
+
+
+def _is_hot_or_cold(route: Route, condition: Condition) -> bool:
+    return not is_room_temperature(condition.test_temp_c)
+
+
+def _is_heated_to(temp_c: float, route: Route, condition: Condition) -> bool:
+    temps_c = [condition.test_temp_c, *(step.temp_c for step in route if step.temp_c)]
+    return any(abs(each - temp_c) <= _SAME_TEMP_C for each in temps_c)
+
+
+def _has_step(step: Step, route: Route, condition: Condition) -> bool:
+    return any(own.covers(step) for own in route)
+
+
+def _starts_as(origin: Origin, route: Route, condition: Condition) -> bool:
+    return route.origin == origin
+
+
+class Context:
+    """The test and route that the headings give to rows which state none.
+
+    What cannot be used so stays among the `claims`, until some row is seen to agree with it.
+    """
+
+    def __init__(
+        self,
+        headings: Mapping[str, Statement],
+        asides: Mapping[int, Statement],
+        columns: Sequence[Column],
+    ) -> None:
+        self.values: dict[str, str | float] = {}
+        self.route: Route | None = None
+        self.notes: list[str] = []
+        self._columns = columns
+        self._claims: list[tuple[str, Claim]] = []
+        self._seen: set[tuple[Route, Condition]] = set()
+        in_columns = _fields_stated_by(columns)
+        self._take("test", {t: at for at, said in headings.items() for t in said.tests})
+        self._take("test_temp_c", {t: at for at, s in headings.items() for t in s.test_temps_c})
+        if "route" not in in_columns:
+            self._take_route({at: said for at, said in headings.items() if said.route})
+        # A heading may name a step that the columns leave out, so only its other claims give way.
+        settled = {"unit", "origin", *self.values, *(in_columns - {"route"})}
+        has_results = not in_columns.isdisjoint(PROPERTIES)
+        for place, said in headings.items():
+            is_of_tests = has_results or said.is_all  # and not "Candidates for 1000 °C"
+            self._claims += [
+                (place, claim)
+                for claim in claims_of(said, columns)
+                if claim.field not in settled and (is_of_tests or claim.field == "route")
+            ]
+        for number, said in asides.items():
+            self.add_aside(number, said)
+
+    def add_aside(self, number: int, said: Statement) -> None:
+        """Take in a line among the rows. It is never used, since it may hold for only some."""
+        self._claims += [(f"row {number}", claim) for claim in claims_of(said, self._columns)]
+        self._seen.clear()
+
+    def agree(self, route: Route, condition: Condition) -> None:
+        """Drop the claims that a row with this route and test bears out."""
+        if self._claims and (route, condition) not in self._seen:
+            self._seen.add((route, condition))
+            self._claims = [(at, c) for at, c in self._claims if not c.holds(route, condition)]
+
+    def problems(self) -> list[str]:
+        """One for each claim that is left."""
+        return list(
+            dict.fromkeys(
+                f"{place} speaks of {claim.text}, but it is not clear for which rows: state it in "
+                f"a {claim.field.replace('origin', 'route')} column, or remove those words"
+                for place, claim in self._claims
+            )
+        )
+
+    def _take(self, field: str, places: Mapping[Any, str]) -> None:
+        if len(places) == 1:
+            ((value, place),) = places.items()
+            self.values[field] = value
+            self.notes.append(f"{field} {value if field == 'test' else f'{value:g}'}, from {place}")
+
+    def _take_route(self, headings: Mapping[str, Statement]) -> None:
+        """The fullest route, unless the headings speak of several, as in "cast and annealed"."""
+        routes = {said.route: place for place, said in headings.items() if said.route}
+        if not routes or any(map(_names_several_routes, headings.values())):
+            return
+        route = max(routes, key=lambda route: len(str(route)))
+        if all(route.covers(other) and bool(other.steps) == bool(route.steps) for other in routes):
+            self.route = route
+            self.notes.append(f"route {route}, from {routes[route]}")
+
+
+def _names_several_routes(said: Statement) -> bool:
+    if re.search(r"\b(vs|versus|or)\b", said.text.lower()):
+        return True
+    return bool(said.origin and said.steps) and not re.search(r"then|>|followed", said.text)
+
+
+def _fields_stated_by(columns: Sequence[Column]) -> set[str]:
+    fields = {"route" if c.is_process else c.field for c in columns if c.sample or c.is_process}
+    for name in ("test", "test_temp_c", "route"):
+        if any(column.meaning and getattr(column.meaning, name) is not None for column in columns):
+            fields.add(name)
+    return fields

@@ -1,0 +1,118 @@
+"""Where a sheet's header is: below any title, and perhaps with groups above or units below."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from hea_design.alloys.elements import PAPER_ELEMENTS
+from hea_design.tables.reading.cells import Cell, is_number
+from hea_design.tables.reading.columns.headers import meaning_of, unit_in
+from hea_design.tables.reading.sheets.sheet import NumberedRow, Spanned
+from hea_design.tables.reading.units import unit_named
+
+SEARCHED_ROWS = 30
+_FORMULA = re.compile(rf"(?:(?:{'|'.join(PAPER_ELEMENTS)})[\d.]*){{3,}}")
+_NOT_MEASURED = re.compile(r"predict|calculat|simulat|model|literature|target|required", re.I)
+
+
+class HeaderRow(NamedTuple):
+    """The headers, with the heading above each, and the text above them all."""
+
+    headers: list[str]
+    groups: list[str]
+    rows: Sequence[NumberedRow]  # those that the headers take up
+    title: str = ""
+    known: int = 0  # how many of the headers mean something
+
+    @property
+    def number(self) -> int:
+        """The number of its last row."""
+        return self.rows[-1][0]
+
+
+def find_header(rows: Sequence[NumberedRow], is_named: Callable[[str], bool]) -> HeaderRow:
+    """The row, or run of rows, in which most headers mean something or pass `is_named`."""
+    texts = [[_text(cell) for cell in row] for _, row in rows]
+    best, first = HeaderRow(texts[0], [""] * len(texts[0]), rows[:1]), 0
+
+    def count(headers: list[str]) -> int:
+        return sum(is_named(h) or meaning_of(h) is not None for h in set(headers) if h)
+
+    def holds_data(text: list[str]) -> bool:
+        return any(_FORMULA.fullmatch(cell) for cell in text)
+
+    for index, text in enumerate(texts[:SEARCHED_ROWS]):
+        if best.known > 1 and (sum(map(is_number, text)) > best.known or holds_data(text)):
+            break
+        if holds_data(text):
+            continue
+        if (known := count(text)) > best.known:
+            best, first = (
+                HeaderRow(text, [""] * len(text), rows[index : index + 1], "", known),
+                index,
+            )
+        below = texts[index + 1] if index + 1 < len(texts) else []
+        if below and not any(map(is_number, below)) and not holds_data(below):
+            joined, groups = _joined(text, below)
+            own_cells = [b for a, b in zip_longest(text, below, fillvalue="") if b and b != a]
+            only_units = own_cells and all(_is_unit(cell) for cell in own_cells)
+            known = count(joined)
+            if known >= best.known + (not only_units) and (only_units or known > count(below)):
+                best, first = HeaderRow(joined, groups, rows[index : index + 2], "", known), index
+    while first and _is_groups(texts[first - 1]) and rows[first - 1][0] == rows[first][0] - 1:
+        first -= 1
+        headers, outer = _joined(texts[first], best.headers, keep_names=True)
+        groups = [f"{a} {b}".strip() for a, b in zip_longest(outer, best.groups, fillvalue="")]
+        best = HeaderRow(headers, groups, [rows[first], *best.rows], "", count(headers))
+    return best._replace(title="\n".join(" ".join(filter(None, text)) for text in texts[:first]))
+
+
+def _text(cell: Cell) -> str:
+    return cell if isinstance(cell, Spanned) else " ".join(str(cell).split())
+
+
+def _is_unit(cell: str) -> bool:
+    return cell.strip("()[]-") == "" or unit_named(cell.strip("()[]")) is not None
+
+
+def _is_groups(text: list[str]) -> bool:
+    """Headings stand apart over their columns. A title, or a key with its value, has no gaps."""
+    filled = [index for index, cell in enumerate(text) if cell]
+    return filled[-1] >= len(filled) and not any(
+        is_number(text[i]) and text[i].isdigit() for i in filled
+    )
+
+
+def _joined(
+    upper: list[str], lower: list[str], keep_names: bool = False
+) -> tuple[list[str], list[str]]:
+    """Headers from two rows, and the heading of each where its header does not tell all of it.
+
+    A heading spans its merged cells or, where nothing is merged, the empty cells to its right.
+    """
+    headers, groups, heading = [], [], ""
+    has_merges, repeated = any(isinstance(cell, Spanned) for cell in upper), Counter(lower)
+    for top, bottom in zip_longest(upper, lower, fillvalue=""):
+        unit = unit_named(bottom.strip("()[]")) or ""
+        if top and _is_unit(bottom) and (unit_in(top) or "").endswith(unit):
+            bottom = ""  # it adds nothing
+        is_spanned = isinstance(top, Spanned) if has_merges else bool(bottom)
+        heading = top or (heading if is_spanned else "")
+        both = heading if heading == bottom else f"{heading} {bottom}".strip()
+        alone = meaning_of(bottom)
+        is_beside = not top and alone and alone.field == "hardness_hv" and not has_merges
+        if is_beside and re.search("tens|compress", heading.lower()):
+            both = bottom
+        is_needed = bottom and (repeated[bottom] > 1 or _NOT_MEASURED.search(heading))
+        choices = (
+            [both] if is_needed and heading else [both, f"{bottom} ({unit_in(heading)})", bottom]
+        )
+        fallback = both if is_needed or (top and not (keep_names and bottom)) else bottom
+        if is_needed and alone and not _NOT_MEASURED.search(heading) and not meaning_of(both):
+            fallback = bottom
+        header = next(filter(meaning_of, choices), fallback)
+        headers.append(header if bottom or top else "")
+        groups.append("" if header == both and both != bottom else heading)
+    return headers, groups

@@ -1,0 +1,288 @@
+"""What free text says of tests, process and units: a title, a sheet's name, a header or a note."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from hea_design.alloys import Condition, Route, Step, StepKind
+from hea_design.alloys.step import COOLING_NAME, SETTINGS_OF, STEP_NAME, STEP_UNITS
+from hea_design.alloys.typography import normalized
+from hea_design.errors import InputError
+from hea_design.tables.reading.units import unit_named
+
+LIQUID_NITROGEN_C = -196.0
+_LONGEST = 2000
+_NUMBER = r"\d+(?:\.\d+)?"
+_SHARE = r"[.\s-]*(?:%|pct|per ?cent(?:age)?s?|fractions?)"
+_RESULTS = r"tens|compress|test|yield|strength|propert|mechanical|data|results|hardness"
+# In order of precedence. Each is a whole word.
+_TOKENS = {
+    "purity": r"(?:>|≥|purity\W+(?:of )?)?\s*99\.\d+\s*(?:wt|at|mass)?[.\s-]*%",
+    "basis": rf"(?P<share>{_NUMBER}\s*)?(?:(?P<weight>(?:wt|weight|mass|gew|masse){_SHARE}|wt"
+    rf"|(?:%\s*|by )(?:wt|weight|mass))|(?:at|atom|atomic|mol|mole|molar){_SHARE})",
+    "cooling": rf"(?!(?:water|air|oil|furnace|slow)(?![\s_-]*(?:cool|quench)))(?:{COOLING_NAME})",
+    "value": rf"(?<![a-z]-)(?<!\.)(?P<others>(?P<first>-?{_NUMBER})\s*(?:[-–~/,]|to|and|or)\s*)?"
+    rf"(?P<number>-?{_NUMBER})\s*(?P<degree>°|o(?=c)|deg(?:rees?)? ?)?\s*"
+    r"(?P<of>(?-i:[CKF])|(?<=°)[cf]|(?<=\d{3})[ck]|%|mpa|h|hrs?|hours?|min(?:ute)?s?|days?|s)"
+    r"(?!\s*/\s*(?:s|min|h)\b|-1)",
+    "room": r"(?-i:RT|R\.T\.?)|room[\s-]*temp(?:erature)?|ambient(?: temp(?:erature)?)?",
+    "nitrogen": r"(?-i:LN2?|LNT)|liquid[\s-]*(?:nitrogen|n2)",
+    "vague": rf"(?:(?:high|elevated|low)[\s-]*temp(?:erature)?|hot|warm)(?=[\s-]*(?:{_RESULTS}))"
+    r"|(?<=at )(?:high|elevated|low)[\s-]*temp(?:erature)?s?|cryo(?:genic)?(?![\s-]*roll)",
+    "unitless": rf"temp(?:erature)?\W{{1,3}}-?{_NUMBER}"
+    r"(?![\d.]|\s*(?:°|[ckfoh]\b|deg|[-–]|to|min|hour))",
+    "test": r"(?P<tension>tension|tensile)|compress(?:ion|ive|ed)",
+    "unknown_process": r"swaged|extruded|(?:cold|wire)[\s-]*drawn|(?-i:HPT|ECAP|SLM|L-?PBF|DED|EBM)"
+    r"|high[\s-]*pressure torsion|(?:warm|cryo\w*)[\s-]*roll\w*|(?:as|3d)[\s-]*(?:printed|built)"
+    r"|additively manufactured|irradiated|pre-?strained|melt[\s-]*spun|friction[\s-]*stir\w*",
+    "step": rf"(?!(?:cr|cw|hr|hw|hf)(?![a-z])(?!\s*\d+\s*%))(?:as[\s-]*)?(?:{STEP_NAME.pattern})",
+    "origin": r"as[\s-]*cast|(?:as[\s-]*)?sintered",
+    "unit": r"ksi|psi|[mg]pa|kgf?/mm2|kelvins?|fahrenheit|celsius|°\s*[cf]"
+    r"|(?:(?<=in )|(?<=[(\[]))(?:(?-i:K|F)|deg ?[cf]|min(?:ute)?s?|seconds|hours|days|[nmμ]m)"
+    r"|(?<=in )[hs]|fractions?",
+    "word": r"[^\W_]+",
+}
+_TOKEN = re.compile(
+    "|".join(rf"(?<![^\W_])(?P<{kind}>{pattern})(?![^\W_])" for kind, pattern in _TOKENS.items())
+    + r"|(?P<stop>;|\.(?=\s)|\n)",
+    re.IGNORECASE,
+)
+# `Temperature (K): 77` is `Temperature 77 K`.
+_UNIT_FIRST = re.compile(rf"[(\[] ?(°? ?[CKF]|h|min|%) ?[)\]]\W{{0,3}}?(-?{_NUMBER})(?![\w.])")
+_LINKS = {"at", "for", "to", "by", "x", "and", "then", "reduction", "temperature", "temp", "time"}
+_TEST_WORD = re.compile(rf"(?:{_RESULTS})\w*|measured|ys|uts|elongation|stress\w*|ductility")
+# Any other word may bring in a treatment, which a temperature after it would belong to.
+_NEUTRAL_WORD = re.compile(
+    r"(?!.*ed$|after|before|prior|exposure|treatment|oxidation|held).*"
+    r"|obtained|performed|conducted|determined|carried|based|selected"
+)
+_FILLER = _LINKS | {
+    "a", "after", "all", "alloy", "alloys", "are", "as", "before", "below", "condition", "data",
+    "followed", "following", "from", "here", "in", "is", "measured", "note", "of", "on", "only",
+    "properties", "results", "rows", "sample", "samples", "specimen", "specimens", "state", "test",
+    "tested", "testing", "tests", "the", "these", "this", "under", "uniaxial", "units", "values",
+    "was", "were", "with", "stress", "stresses", "strengths", "compositions", "amounts",
+}  # fmt: skip
+# For a unit: the words that say which fields it is for, those fields, and the fields if none does.
+_STRESS = (
+    (r"stress|strength|yield|uts|\bys\b|σ", "yield_mpa|uts_mpa"),
+    (r"hardness", "hardness_hv"),
+    (r"pressure", ".*pressure_mpa"),
+    (r"modul|young|elastic|toughness|\b[egbk]\b", None),
+    (r"", "yield_mpa|uts_mpa"),
+)
+_TEMPERATURE = (
+    (r"melt|solidus|liquidus|solvus|\btm\b", None),
+    (rf"^(?!.*(?:{STEP_NAME.pattern})).*test", "test_temp_c"),
+    (rf"^(?!.*test).*(?:{STEP_NAME.pattern})", r".*\.temp_c"),
+    (r"", ".*temp_c"),
+)
+_TIME = ((r"life|rupture|creep|dwell|mill", None), (r"", ".*time_h"))
+AMOUNTS = "formula|label|[A-Z][a-z]?"
+_SUBJECTS = {
+    **dict.fromkeys(("ksi", "psi", "mpa", "gpa", "kgf/mm2"), _STRESS),
+    **dict.fromkeys(("c", "k", "f"), _TEMPERATURE),
+    **{unit: _TIME for unit, (setting, *_) in STEP_UNITS.items() if setting == "time_h"},
+    **dict.fromkeys(("nm", "um", "mm"), ((r"grain", "grain_size_um"),)),
+    "fraction": ((r"strain|elongation|ductility", "elongation_pct"),),
+}
+
+
+class StatedUnit(NamedTuple):
+    """A unit, and a pattern of the fields that it is said of. Unless `is_sure`, it may not be."""
+
+    unit: str
+    fields: str
+    is_sure: bool = True
+
+
+@dataclass
+class Statement:
+    """All that a text says which could change the meaning of a row."""
+
+    text: str
+    tests: set[str] = field(default_factory=set)
+    test_temps_c: set[float] = field(default_factory=set)
+    is_not_room: bool = False  # as in "hot compression", with no temperature
+    steps: list[Step] = field(default_factory=list)
+    origin: str | None = None
+    loose: list[tuple[str, float]] = field(default_factory=list)  # settings of nothing named
+    unreadable: list[str] = field(default_factory=list)  # a process that no route can state
+    units: list[StatedUnit] = field(default_factory=list)
+    tokens: list[re.Match[str]] = field(default_factory=list)
+
+    @property
+    def route(self) -> Route | None:
+        """The process, if it names one."""
+        if not (self.steps or self.origin):
+            return None
+        return Route(self.steps[:16], Route(self.origin or "").origin)
+
+    @property
+    def loose_temps_c(self) -> set[float]:
+        """Temperatures that may be a test's or a treatment's."""
+        return {value for setting, value in self.loose if setting == "temp_c"}
+
+    @property
+    def names_test(self) -> bool:
+        """Whether it says anything of how the alloy was tested."""
+        return bool(self.tests or self.test_temps_c or self.is_not_room)
+
+    @property
+    def names_process(self) -> bool:
+        """Whether it says anything of how the alloy was made."""
+        return bool(self.steps or self.origin or self.unreadable)
+
+    @property
+    def is_all(self) -> bool:
+        """Whether the text holds nothing else, as a cell of conditions does and prose does not."""
+        return all(token[0].lower() in _FILLER for token in self.tokens if token["word"])
+
+    def __bool__(self) -> bool:
+        return self.names_test or self.names_process or bool(self.loose_temps_c or self.units)
+
+    def without(self, *kinds: str) -> str:
+        """The text less these kinds of token, and the words that only link them."""
+        text = self.text
+        for token in reversed(self.tokens):
+            is_link = token[0].lower() in ("at", "in", "for", "after", "and", "tested", "test")
+            if any(token[kind] for kind in kinds) or is_link:
+                text = f"{text[: token.start()]} {text[token.end() :]}"
+        return text
+
+
+@lru_cache(maxsize=4096)
+def stated(text: str) -> Statement:
+    """Read `text`. A setting belongs to the step or the test that it stands beside."""
+    plain = re.sub(r"(?<=\s)[−–](?=\d)|^[−–]", "-", normalized(text[:_LONGEST]).replace("_", " "))
+    plain = _UNIT_FIRST.sub(r"\2 \1", re.sub(r"(?<=\d),(?=\d{3}\b)", "", plain))
+    said = Statement(plain, tokens=list(_TOKEN.finditer(plain)))
+    scan = _Scan(said)
+    for token, following in zip(said.tokens, [*said.tokens[1:], None], strict=False):
+        is_next_to = following and not plain[token.end() : following.start()].strip(" -")
+        scan.take(token, following if is_next_to else None)
+    for token, settings in scan.mentions:
+        _add_step(said, token, settings)
+    said.is_not_room &= not said.test_temps_c
+    return said
+
+
+class _Scan:
+    """Goes through the tokens in order, and keeps track of what the text is now speaking of."""
+
+    def __init__(self, said: Statement) -> None:
+        self._said = said
+        self.mentions: list[tuple[re.Match[str], dict[str, Any]]] = []  # of steps, with settings
+        self._step: dict[str, Any] | None = None
+        self._next_step: dict[str, Any] = {}  # as in "80 % rolled"
+        self._is_test = False
+        self._subject_from = 0  # where the words before the next unit begin
+
+    def take(self, token: re.Match[str], neighbour: re.Match[str] | None) -> None:
+        said, word = self._said, token[0].lower()
+        if token["step"]:
+            kind = StepKind.parse(STEP_NAME.findall(token[0])[0])
+            self._step, self._next_step = {"kind": kind} | self._next_step, {}
+            self.mentions.append((token, self._step))
+            self._is_test &= kind == StepKind.ROLL  # which takes no temperature
+        elif token["vague"] or _names_a_test(token):
+            self._step, self._is_test = None, True
+            said.is_not_room |= bool(token["vague"])
+            if token["test"]:
+                said.tests.add("tension" if token["tension"] else "compression")
+        elif setting := _setting(token):
+            self._take_setting(token, neighbour, *setting)
+        elif token["basis"] or token["unit"]:
+            said.units += _units(token, said.text[self._subject_from : token.start()].lower())
+            self._subject_from = token.end()
+        elif token["origin"]:
+            said.origin = token[0]
+        elif token["unknown_process"] or token["unitless"]:
+            said.unreadable.append(token[0])
+            self._step, self._is_test = None, False
+        elif token["stop"]:
+            self._step, self._is_test, self._subject_from = None, False, token.end()
+        elif word not in _LINKS:
+            self._step = None
+            self._is_test &= bool(_NEUTRAL_WORD.fullmatch(word))
+
+    def _take_setting(
+        self, token: re.Match[str], neighbour: re.Match[str] | None, name: str, value: Any
+    ) -> None:
+        said, step = self._said, self._step
+        is_linked = re.search(r"\b(at|for|to|by) ?$|@ ?$", said.text[: token.start()].lower())
+        leads_test = neighbour is not None and _names_a_test(neighbour)
+        is_test = name == "temp_c" and (self._is_test or token["room"] or leads_test)
+        if token["others"]:  # a range or a list is no one step's setting
+            values = {value, float(token["first"])}
+            said.test_temps_c |= values if is_test else set()
+            said.loose += [] if is_test else [(name, each) for each in values]
+        elif step and name not in step and _takes(step["kind"], name) and not token["room"]:
+            step[name] = value
+        elif neighbour and neighbour["step"] and not is_linked and not token["room"]:
+            self._next_step[name] = value
+        elif is_test:
+            said.test_temps_c.add(value)
+        elif name != "cooling":
+            said.loose.append((name, value))
+
+
+def _names_a_test(token: re.Match[str]) -> bool:
+    return bool(token["test"] or _TEST_WORD.fullmatch(token[0].lower()))
+
+
+def _takes(kind: StepKind, setting: str) -> bool:
+    return setting in SETTINGS_OF[kind] or (setting == "cooling" and kind != StepKind.ROLL)
+
+
+def _setting(token: re.Match[str]) -> tuple[str, Any] | None:
+    if token["cooling"]:
+        return "cooling", token[0]
+    if token["room"] or token["nitrogen"]:
+        return "temp_c", Condition().test_temp_c if token["room"] else LIQUID_NITROGEN_C
+    if not token["value"]:
+        return None
+    name, scale, offset = STEP_UNITS[token["of"].lower()]
+    number = float(token["number"])
+    least = {"c": 20, "k": 4, "f": 100}.get(token["of"].lower(), 0)  # `2C` names a sample
+    if abs(number) < least and not token["degree"]:
+        return None
+    return name, round(number * scale + offset, 2 if name == "temp_c" else 10)
+
+
+def _units(token: re.Match[str], subject: str) -> list[StatedUnit]:
+    if token["basis"]:
+        return [StatedUnit("wt%" if token["weight"] else "at%", AMOUNTS, not token["share"])]
+    unit = unit_named(token[0].replace("fractions", "fraction")) or ""
+    fields = next((f for words, f in _SUBJECTS.get(unit, ()) if re.search(words, subject)), None)
+    return [StatedUnit(unit, fields)] if fields else []
+
+
+def _add_step(said: Statement, token: re.Match[str], settings: dict[str, Any]) -> None:
+    """`Annealing study` names a topic; `annealed` and `after annealing` say what was done."""
+    before = said.text[: token.start()].lower()
+    is_done = token[0].lower().endswith("ed") or token[0] == "HIP" or "after" in before
+    if re.search(r"\b(not|non|un|without|no|before)\W*$", before) or not (
+        is_done or len(settings) > 1
+    ):
+        return
+    with suppress(InputError):
+        said.steps.append(Step(**settings))
+        return
+    said.unreadable.append(token[0])
+
+
+@lru_cache(maxsize=4096)
+def remarks_in(text: str) -> tuple[Statement, ...]:
+    """The parts of a user's note that read as a process or a test, and not as talk about one."""
+    remarks = []
+    for part in re.split(r"[;()]|[,.](?=\s+\D)", text[:_LONGEST]):
+        said = stated(part)
+        is_exact = any(step.settings for step in said.steps) or (
+            said.names_test and re.search(r"\b(tested|measured|compressed)\b", part.lower())
+        )
+        if said and (said.is_all or is_exact):
+            remarks.append(said)
+    return tuple(remarks)
