@@ -17,9 +17,9 @@ from sklearn.ensemble import ExtraTreesClassifier
 from hea_design.alloys import Origin
 from hea_design.alloys.elements import DEFAULT_ELEMENTS
 from hea_design.models.compiling import compiled
-from hea_design.models.features import element_constants, features_of, fit_scaling
-from hea_design.models.learning import minimised
-from hea_design.models.network import PhaseHead
+from hea_design.models.network.features import element_constants, features_of, fit_scaling
+from hea_design.models.network.member import PhaseHead
+from hea_design.models.training.loop import minimised
 from hea_design.tables.published.phase_corpus import presumed_origin
 
 CLASSES = 4  # the most that a task has

@@ -16,6 +16,7 @@ import numpy as np
 from campaign_pools import Chooser, Replay, pool_papers, replays
 
 import hea_design as hd
+from hea_design.models.storage.saving import save_model
 from hea_design.planning.suggestions import NothingToSuggest
 from hea_design.tables.published import published_dataset, published_rows
 
@@ -81,9 +82,9 @@ class Bench:
 
     def prior(self, pool: str) -> Path:
         if not (path := self.scratch / f"prior-{pool}").exists():
-            from hea_design.models.fitting import fit
+            from hea_design.models.training.ensemble import train_ensemble
 
-            fit(self.literature(pool), **json.loads(self.options.fit)).save(path)
+            save_model(train_ensemble(self.literature(pool), **json.loads(self.options.fit)), path)
         return path
 
     def outcome(self, method: str, replay: Replay, biased: bool) -> dict[str, float]:

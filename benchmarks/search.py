@@ -20,16 +20,16 @@ from search_problems import HELD_OUT, PROBLEMS
 from search_tables import print_tables
 
 import hea_design as hd
-from hea_design.design import engine, evolution
-from hea_design.design.problem import Problem
-from hea_design.design.program import BATCH, Program
-from hea_design.design.searching import planned
-from hea_design.design.variation import random_genes
+from hea_design.design.optimise import engine, evolution
+from hea_design.design.optimise.gradient_step import BATCH, GradientStep
+from hea_design.design.optimise.problem import Problem
+from hea_design.design.optimise.variation import random_genes
+from hea_design.design.search.search import planned
 
 
 def _restarts(problem, seed):
     random = np.random.default_rng([seed, 1])
-    return lambda self, count: random_genes(problem.region, count, random)
+    return lambda self, count: random_genes(problem.grid, count, random)
 
 
 # What is turned off, each with as many evaluations as the default search.
@@ -54,7 +54,7 @@ def ours(problem, seed, efforts, change=None):
     run = Run()
     with change(problem, seed) if change else nullcontext():
         for more, effort in enumerate(efforts):
-            engine.optimize(problem, seed + 1000 * more, effort, run)
+            engine.optimise(problem, seed + 1000 * more, effort, run)
     return run
 
 
@@ -107,11 +107,11 @@ def keep(path, problem, run):
 
 def compile_seconds(problem):
     """What tracing and compiling add to the first call of each program."""
-    genes = random_genes(problem.region, BATCH, np.random.default_rng(0))
-    inputs, seconds = problem.region.snap(genes).inputs, {}
+    genes = random_genes(problem.grid, BATCH, np.random.default_rng(0))
+    inputs, seconds = problem.grid.snap(genes).inputs, {}
     for name, call in {
-        "default": lambda: Program(replace(problem, quick=True)).scores(inputs),
-        "optimised": lambda: Program(problem).scores(inputs),
+        "default": lambda: GradientStep(replace(problem, quick=True)).scores(inputs),
+        "optimised": lambda: GradientStep(problem).scores(inputs),
         "peer": lambda: Scorer(problem, 0, 0)(genes),
     }.items():
         start = time.process_time()

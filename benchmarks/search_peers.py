@@ -11,10 +11,10 @@ from pymoo.core.population import Population
 from pymoo.core.problem import Problem as PymooProblem
 from pymoo.core.termination import NoTermination
 
-from hea_design.design.archive import Archive
-from hea_design.design.program import BATCH
+from hea_design.design.optimise.archive import Archive
+from hea_design.design.optimise.gradient_step import BATCH
+from hea_design.design.optimise.variation import random_genes, starting_genes
 from hea_design.design.scoring import Scores
-from hea_design.design.variation import random_genes, starting_genes
 from hea_design.models.compiling import compiled
 
 
@@ -41,7 +41,7 @@ class Scorer:
 
     def __init__(self, problem, evaluations, seconds):
         self.problem, self.run, self.budget = problem, Run(), (evaluations, seconds)
-        model = problem.region.model
+        model = problem.grid.model
         self.program = forward_program(model.forward, problem.score, problem.quick)
         self.weights, self.target = jax.device_put((model.weights, problem.arguments))
 
@@ -52,7 +52,7 @@ class Scorer:
 
     def __call__(self, genes):
         """The repaired genes, the objectives to minimise and the violation."""
-        snapped = self.problem.region.snap(genes)
+        snapped = self.problem.grid.snap(genes)
         scores = self.program(
             self.weights, snapped.inputs.take(np.arange(BATCH) % len(genes)), self.target
         )
@@ -64,10 +64,10 @@ class Scorer:
 
 def _pymoo(kind):
     def run(scorer, seed):
-        region, objectives = scorer.problem.region, len(scorer.problem.objectives)
-        start = starting_genes(region, BATCH, np.random.default_rng(seed))
+        grid, objectives = scorer.problem.grid, len(scorer.problem.objectives)
+        start = starting_genes(grid, BATCH, np.random.default_rng(seed))
         algorithm = kind(pop_size=BATCH, n_offsprings=BATCH, sampling=start)
-        shape = PymooProblem(region.size, objectives, n_ieq_constr=1, xl=0.0, xu=1.0)
+        shape = PymooProblem(grid.size, objectives, n_ieq_constr=1, xl=0.0, xu=1.0)
         algorithm.setup(shape, seed=seed, termination=NoTermination())
         while not scorer.spent and (asked := algorithm.ask()) is not None:
             genes, costs, violation = scorer(asked.get("X"))
@@ -80,13 +80,13 @@ def _optuna(scorer, seed):
     import optuna
 
     optuna.logging.set_verbosity(optuna.logging.ERROR)
-    region = scorer.problem.region
-    genes = {f"{i}": optuna.distributions.FloatDistribution(0, 1) for i in range(region.size)}
+    grid = scorer.problem.grid
+    genes = {f"{i}": optuna.distributions.FloatDistribution(0, 1) for i in range(grid.size)}
     sampler = optuna.samplers.NSGAIISampler(population_size=BATCH, seed=seed)
     study = optuna.create_study(
         directions=["minimize"] * len(scorer.problem.objectives), sampler=sampler
     )
-    for row in region.snap(starting_genes(region, BATCH, np.random.default_rng(seed))).genes:
+    for row in grid.snap(starting_genes(grid, BATCH, np.random.default_rng(seed))).genes:
         study.enqueue_trial(dict(zip(genes, row.tolist(), strict=True)))
     while not scorer.spent:
         trials = [study.ask(genes) for _ in range(BATCH)]
@@ -99,7 +99,7 @@ def _optuna(scorer, seed):
 def _random(scorer, seed):
     random = np.random.default_rng(seed)
     while not scorer.spent:
-        scorer(random_genes(scorer.problem.region, BATCH, random))
+        scorer(random_genes(scorer.problem.grid, BATCH, random))
 
 
 PEERS = {

@@ -11,8 +11,8 @@ import numpy as np
 from search_problems import hypervolume_against
 
 import hea_design as hd
-from hea_design.design.engine import optimize
-from hea_design.design.problem import Problem
+from hea_design.design.optimise.engine import optimise
+from hea_design.design.optimise.problem import Problem
 from hea_design.design.scoring import Guards, score
 
 ANNEALED = "homogenize 1200C 24h > roll 80% > anneal 800C 1h"
@@ -35,18 +35,24 @@ SPACES = {
 }
 
 
-def every_recipe(region):
+def every_recipe(grid):
     """Genes for each composition on the grid by each route, where at most one setting is open."""
-    grid, menu = region.grid, region.menu
-    levels = [[0, *range(low, high + 1)] for low, high in zip(grid.low, grid.high, strict=True)]
-    amounts = np.array([row for row in product(*levels) if sum(row) == grid.total])
+    compositions, routes = grid.compositions, grid.routes
+    levels = [
+        [0, *range(low, high + 1)]
+        for low, high in zip(compositions.low, compositions.high, strict=True)
+    ]
+    amounts = np.array([row for row in product(*levels) if sum(row) == compositions.total])
     count = (amounts > 0).sum(axis=1)
-    amounts = amounts[(grid.counts[0] <= count) & (count <= grid.counts[1])] / grid.total
+    amounts = (
+        amounts[(compositions.counts[0] <= count) & (count <= compositions.counts[1])]
+        / compositions.total
+    )
     places = np.linspace(0, 1, 100)
     routes = {
-        str(region.alloys(np.r_[amounts[0], genes][None])[0].route): genes
-        for plan, place in product(menu.plans, places)
-        for genes in [np.r_[menu.choice_genes(plan), [place] * len(menu.setting[0])]]
+        str(grid.alloys(np.r_[amounts[0], genes][None])[0].route): genes
+        for plan, place in product(routes.plans, places)
+        for genes in [np.r_[routes.choice_genes(plan), [place] * len(routes.setting[0])]]
     }
     return np.array([np.r_[row, genes] for row in amounts for genes in routes.values()])
 
@@ -59,15 +65,15 @@ def main():
     print("|---" * 5 + "|")
     for name, statement in SPACES.items():
         problem = Problem.of(model, *statement)
-        region = problem.region
-        every = region.snap(every_recipe(region))
+        grid = problem.grid
+        every = grid.snap(every_recipe(grid))
         scores = score(model.weights, every.inputs, model.run(every.inputs), problem.arguments)
         passes = problem.violation(scores) == 0
         values = problem.values(scores)[passes]
         on_front = moocore.is_nondominated(values, maximise=True)
         true = set(every.keys[passes][on_front])
-        fronts = [optimize(problem, seed).found.front(problem) for seed in seeds]
-        found = [len(true & set(region.snap(front.genes).keys)) for front in fronts]
+        fronts = [optimise(problem, seed).found.front(problem) for seed in seeds]
+        found = [len(true & set(grid.snap(front.genes).keys)) for front in fronts]
         hypervolume = hypervolume_against(values[on_front])
         worst = min(hypervolume(problem.values(front.scores)) for front in fronts)
         print(

@@ -15,7 +15,8 @@ import numpy as np
 import hea_design as hd
 from hea_design.design.checks import check
 from hea_design.design.scoring import Guards
-from hea_design.models.fitting import fit
+from hea_design.models.storage.saving import save_model
+from hea_design.models.training.ensemble import train_ensemble
 from hea_design.tables.published import published_dataset
 
 SEARCHES = [
@@ -47,7 +48,7 @@ def halves(dataset, split, scratch, size):
         tested = hd.Dataset(row for row in rows if row.has_properties)
         folder = scratch / f"split-{split}-{int(side)}"
         if not folder.exists():
-            fit(rows, evidence=tested, seed=split, **size).save(folder)
+            save_model(train_ensemble(rows, evidence=tested, seed=split, **size), folder)
         yield hd.Surrogate.load(folder), tested
 
 

@@ -12,11 +12,11 @@ import numpy as np
 
 import hea_design as hd
 from hea_design.design.scoring import Guards
-from hea_design.design.tuning.descent import explore
-from hea_design.design.tuning.gains import chances_above
-from hea_design.design.tuning.scope import Scope
-from hea_design.design.tuning.trials import Trials
-from hea_design.models.fitting import fit
+from hea_design.design.tune.gains import chances_above
+from hea_design.design.tune.picking import explore
+from hea_design.design.tune.scope import Scope
+from hea_design.design.tune.trials import Trials
+from hea_design.models.training.ensemble import train_ensemble
 from hea_design.tables.published import published_dataset
 
 ANNEALED = "homogenize 1200C 24h > roll 80% > anneal 800C 1h"
@@ -84,7 +84,7 @@ def odds(wang):
     for half in (papers[::2], papers[1::2]):
         held_out = {paper[0].source for paper in half}
         known = hd.Dataset(row for row in dataset if row.source not in held_out)
-        model = fit(known, members=4, members_per_fold=1, steps=1000)
+        model = hd.Surrogate.load(train_ensemble(known, members=4, members_per_fold=1, steps=1000))
         for paper in half:
             chances = chances_above(model.predict(paper))[0]
             for (i, old), (j, new) in combinations(enumerate(paper), 2):

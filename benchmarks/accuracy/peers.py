@@ -15,9 +15,9 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from xgboost import XGBRegressor
 
 from hea_design.alloys.elements import DEFAULT_ELEMENTS
-from hea_design.models.encoding import encode
-from hea_design.models.features import element_constants
-from hea_design.models.teaching import flat_features
+from hea_design.models.inputs import encode
+from hea_design.models.network.features import element_constants
+from hea_design.models.training.distillation import flat_features
 
 warnings.filterwarnings("ignore", category=ConvergenceWarning)
 

@@ -4,9 +4,9 @@ import numpy as np
 from trials import OURS
 
 from hea_design.alloys import Phase
+from hea_design.alloys.properties import PROPERTIES
+from hea_design.models.labels import Labels
 from hea_design.models.outputs import YIELD, from_latent
-from hea_design.models.targets import Targets
-from hea_design.tables.dataset import PROPERTIES
 
 
 def markdown(header, rows):
@@ -15,7 +15,7 @@ def markdown(header, rows):
 
 
 def _exact(trial, index, wanted):
-    targets = Targets.of(trial.rows)
+    targets = Labels.of(trial.rows)
     rows = (targets.measured & ~targets.is_bound)[:, index] & [wanted(r) for r in trial.rows]
     return rows, from_latent(targets.latent)[rows, index]
 
@@ -69,12 +69,15 @@ def coverage_rows(trial):
 
 def phase_line(trial):
     """Accuracy over the six classes, and whether the stated probabilities are borne out."""
-    seen = Targets.of(trial.rows).phase
-    said, seen = trial.phase_probability[seen.any(axis=1)], seen[seen.any(axis=1)].argmax(axis=1)
-    right, sure = said.argmax(axis=1) == seen, said.max(axis=1) >= 0.8
-    balanced = np.mean([right[seen == phase].mean() for phase in np.unique(seen)])
+    measured = Labels.of(trial.rows).phase
+    predicted, measured = (
+        trial.phase_probability[measured.any(axis=1)],
+        measured[measured.any(axis=1)].argmax(axis=1),
+    )
+    right, sure = predicted.argmax(axis=1) == measured, predicted.max(axis=1) >= 0.8
+    balanced = np.mean([right[measured == phase].mean() for phase in np.unique(measured)])
     return (
-        f"Phase, six classes, {len(seen)} rows: accuracy {right.mean():.3f}, balanced "
-        f"{balanced:.3f}. Where it says 80 % or more ({said.max(axis=1)[sure].mean():.0%} on "
+        f"Phase, six classes, {len(measured)} rows: accuracy {right.mean():.3f}, balanced "
+        f"{balanced:.3f}. Where it says 80 % or more ({predicted.max(axis=1)[sure].mean():.0%} on "
         f"average), it is right in {right[sure].mean():.0%}.\n"
     )

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from peers import PEERS, conformal_trees, peer_features
 
-from hea_design.models.fitting import fit
+from hea_design.alloys.properties import PROPERTIES
+from hea_design.models.labels import Labels
 from hea_design.models.outputs import ELONGATION, YIELD, Z_90
-from hea_design.models.targets import Targets
+from hea_design.models.surrogate import Surrogate
+from hea_design.models.training.ensemble import train_ensemble
 from hea_design.tables.dataset import Dataset
 from hea_design.tables.published.repeats import without_repeats
 
@@ -32,14 +34,18 @@ def run_trial(published, folds, settings, with_intervals=False, with_peers=True)
     for seed, is_held_out in enumerate(folds):
         train = without_repeats(Dataset(row for row in published if not is_held_out(row)))
         test = Dataset(row for row in published if is_held_out(row) and row.collection in SCORED)
-        model = fit(
-            train, seed=seed, **settings, **({} if with_intervals else {"members_per_fold": 0})
+        model = Surrogate.load(
+            train_ensemble(
+                train, seed=seed, **settings, **({} if with_intervals else {"members_per_fold": 0})
+            )
         )
-        said = model.predict(test).outputs
+        predicted = model.predict(test).outputs
         tested += test
-        phases.append(said.phase_probability)
-        means[OURS].append(said.mean)
-        intervals[OURS].append(said.mean[:, [YIELD]] + Z_90 * said.sd[:, [YIELD]] * [-1, 1])
+        phases.append(predicted.phase_probability)
+        means[OURS].append(predicted.mean)
+        intervals[OURS].append(
+            predicted.mean[:, [YIELD]] + Z_90 * predicted.sd[:, [YIELD]] * [-1, 1]
+        )
         if with_peers:
             for name, mean in _peer_means(train, test):
                 means[name].append(mean)
@@ -54,10 +60,10 @@ def run_trial(published, folds, settings, with_intervals=False, with_peers=True)
 
 def _peer_means(train, test):
     """Each peer twice: on all of our rows, and on the scored set's rows alone."""
-    known, new, targets = peer_features(train), peer_features(test), Targets.of(train)
+    known, new, targets = peer_features(train), peer_features(test), Labels.of(train)
     train_set, test_set = (np.array([row.collection for row in rows]) for rows in (train, test))
     for name, make in PEERS.items():
-        pooled, apart = np.full((2, len(test), 4), np.nan)
+        pooled, apart = np.full((2, len(test), len(PROPERTIES)), np.nan)
         for index in (YIELD, ELONGATION):
             rows, values = targets.measured[:, index], targets.latent[:, index]
             pooled[:, index] = make().fit(known[rows], values[rows]).predict(new)
@@ -70,5 +76,5 @@ def _peer_means(train, test):
 
 def _peer_intervals(train, test):
     rows = Dataset(row for row in train if row.yield_mpa)
-    values, papers = Targets.of(rows).latent[:, YIELD], [row.source for row in rows]
+    values, papers = Labels.of(rows).latent[:, YIELD], [row.source for row in rows]
     return conformal_trees(peer_features(rows), values, papers, peer_features(test))

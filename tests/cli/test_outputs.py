@@ -10,8 +10,8 @@ import openpyxl
 import pytest
 
 import hea_design as hd
-from hea_design.models.folder import SHIPPED
-from hea_design.tables import writer
+from hea_design.models.storage.folder import SHIPPED
+from hea_design.tables import writing
 
 
 @pytest.fixture(autouse=True)
@@ -94,7 +94,7 @@ def test_a_file_that_excel_holds_is_found_before_the_work(cli, monkeypatch):
 
 
 def test_a_result_that_cannot_be_written_is_printed(cli, monkeypatch):
-    monkeypatch.setattr(writer.os, "replace", denied)
+    monkeypatch.setattr(writing.os, "replace", denied)
     run = cli("predict", "CoCrNi", "--output", "out.csv", "--format", "json")
     assert run.status == 2 and "out.csv cannot be written" in run.err
     assert json.loads(run.out)["alloys"][0]["formula"] == "CoCrNi"

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from hea_design import Alloy, read_table
-from hea_design.cli import predict as command
-from hea_design.cli import predicted_rows
+from hea_design.cli.commands import predict as command
+from hea_design.design import predicted_rows
 
 ROUTE = "homogenize 1200C 24h WQ > hot-roll 1000C 50% > roll 80% > anneal 800C 1h > age 700C 4h"
 LAB = (

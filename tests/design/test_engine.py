@@ -8,11 +8,11 @@ import pytest
 
 from hea_design import Alloy, DesignSpace, Goal, search
 from hea_design.design.checks import check
-from hea_design.design.engine import optimize
-from hea_design.design.problem import Problem
-from hea_design.design.program import BATCH, Aim, Program
+from hea_design.design.optimise.engine import optimise
+from hea_design.design.optimise.gradient_step import BATCH, Aim, GradientStep
+from hea_design.design.optimise.problem import Problem
+from hea_design.design.optimise.variation import starting_genes
 from hea_design.design.scoring import Guards, Scores
-from hea_design.design.variation import starting_genes
 
 ANNEALED = "homogenize 1200C 24h > roll 80% > anneal 800C 1h"
 
@@ -42,7 +42,7 @@ def test_the_true_front_of_a_small_space_is_found(model, goal, elements, lab, ro
     checked = check(model, every, goal, guards=guards)
     rows = np.flatnonzero(checked.passes)
     true = rows[moocore.is_nondominated(problem.values(checked.scores)[rows], maximise=True)]
-    found = problem.region.alloys(optimize(problem).found.front(problem).genes)
+    found = problem.grid.alloys(optimise(problem).found.front(problem).genes)
     assert len(true) > 3
     assert set(found) == {every[row] for row in true}
 
@@ -58,7 +58,7 @@ def test_any_pure_score_is_climbed_to_its_known_optimum(model):
     wanted = model.encode([Alloy("Cr36Fe30Nb10W24")]).fractions[0]
     plain = Problem.of(model, Goal(), DesignSpace(steps="roll"))
     problem = replace(plain, score=closeness, arguments=wanted, objectives=(0,))
-    best = problem.region.alloys(optimize(problem).found.front(problem).genes)[0]
+    best = problem.grid.alloys(optimise(problem).found.front(problem).genes)[0]
     assert str(best.route) == "roll 60%" and best.composition["Cr"] == 30
     # The 6 at% that Cr may not have are shared out, among up to two more elements.
     assert [best.composition[s] for s in ("Fe", "Nb", "W")] == pytest.approx([31, 11, 25], abs=1)
@@ -68,17 +68,17 @@ def test_the_gradient_in_the_genes_agrees_with_a_step_of_one_rung(model):
     problem = Problem.of(
         model, Goal(maximize="yield"), DesignSpace("Co,Cr,Ni", steps="roll,anneal")
     )
-    region, program, ones = problem.region, Program(problem), np.ones((BATCH, 1))
-    genes = starting_genes(region, BATCH, np.random.default_rng(0))
-    genes[:, region.settings] = genes[:, region.settings].clip(0.1, 0.9)
-    snapped = region.snap(genes)
+    grid, program, ones = problem.grid, GradientStep(problem), np.ones((BATCH, 1))
+    genes = starting_genes(grid, BATCH, np.random.default_rng(0))
+    genes[:, grid.settings] = genes[:, grid.settings].clip(0.1, 0.9)
+    snapped = grid.snap(genes)
     _, *slopes = program.climb(snapped.inputs, Aim(np.ones(1), 0 * ones, 1, 1, 0 * ones, ones))
-    expected = (region.gene_gradient(snapped, *slopes)[1] * snapped.rungs).sum(axis=1)
+    expected = (grid.gene_gradient(snapped, *slopes)[1] * snapped.levels).sum(axis=1)
     ends = []
     for sign in (1, -1):
         moved = snapped.genes.copy()
-        moved[:, region.settings] += sign * snapped.rungs
-        ends.append(program.scores(region.snap(moved).inputs).objectives[:, 0])
+        moved[:, grid.settings] += sign * snapped.levels
+        ends.append(program.scores(grid.snap(moved).inputs).objectives[:, 0])
     assert np.corrcoef(expected, ends[0] - ends[1])[0, 1] > 0.97
     assert expected.std() == pytest.approx((ends[0] - ends[1]).std() / 2, rel=0.2)
 

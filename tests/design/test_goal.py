@@ -1,8 +1,10 @@
 import math
+import re
 
 import pytest
 
 from hea_design import DesignSpace, Goal, InputError
+from hea_design.cli.wording import with_flags
 
 
 def test_objectives_default_to_yield_and_elongation_and_given_ones_replace_them():
@@ -44,5 +46,5 @@ def test_plain_values_read_back(value):
     ],
 )
 def test_a_bad_goal_is_refused_with_its_cause(values, cause):
-    with pytest.raises(InputError, match=cause):
+    with pytest.raises(InputError, check=lambda error: re.search(cause, with_flags(error))):
         Goal.from_dict(values)

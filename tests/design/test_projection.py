@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 
-from hea_design.design.projection import project, round_to_total
+from hea_design.design.grid.projection import project, round_to_total
 
 
 def bounded_point(seed):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hea_design import Alloy, Condition, DesignSpace, Goal, InputError, search
 from hea_design.alloys import StepKind
 from hea_design.alloys.elements import DEFAULT_ELEMENTS, PAPER_ELEMENTS
-from hea_design.design.region import Region
+from hea_design.design.grid.recipes import RecipeGrid
 
 ELEMENT = st.sampled_from(DEFAULT_ELEMENTS)
 RANGE = st.tuples(st.sampled_from([0, 0, 0.5, 7.3, 30]), st.sampled_from([1, 9, 30, 80]))
@@ -73,7 +73,7 @@ def assert_within(alloy, given):
 @given(given=SPACES)
 def test_any_genes_stand_for_a_recipe_within_the_space(model, given):
     try:
-        region = Region(model, DesignSpace(**given), Condition())
+        region = RecipeGrid(model, DesignSpace(**given), Condition())
     except InputError:
         return
     genes = np.random.default_rng(0).uniform(-0.5, 1.2, (12, region.size))
@@ -98,7 +98,7 @@ def test_a_search_keeps_every_limit_or_says_why_not(model, given, wanted):
     try:
         result = search(goal, DesignSpace(**given), model, effort=0.1)
     except InputError as error:
-        assert "--" in str(error) or "required" in str(error)
+        assert error.field or "required" in str(error)
         return
     assert 1 <= len(set(result.alloys)) == len(result.alloys) <= 10
     assert result.met or len(result.notes) > len(result.assumptions) + 1

@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 from hea_design import Alloy, DesignSpace, InputError
-from hea_design.design.grid import Grid
+from hea_design.cli.wording import with_flags
+from hea_design.design.grid.compositions import CompositionGrid
 
 
 @pytest.mark.parametrize(
@@ -29,8 +32,8 @@ from hea_design.design.grid import Grid
     ],
 )
 def test_a_clash_is_refused_by_name(values, cause):
-    with pytest.raises(InputError, match=cause):
-        Grid.of(DesignSpace(**values))
+    with pytest.raises(InputError, check=lambda error: re.search(cause, with_flags(error))):
+        CompositionGrid.of(DesignSpace(**values))
 
 
 def test_none_takes_the_default():
@@ -38,16 +41,16 @@ def test_none_takes_the_default():
 
 
 def test_carbon_is_searched_only_when_named():
-    assert "C" not in Grid.of(DesignSpace()).symbols
-    assert "C" in Grid.of(DesignSpace(ranges={"C": (0, 1)})).symbols
-    assert "C" in Grid.of(DesignSpace(require="C")).symbols
+    assert "C" not in CompositionGrid.of(DesignSpace()).symbols
+    assert "C" in CompositionGrid.of(DesignSpace(ranges={"C": (0, 1)})).symbols
+    assert "C" in CompositionGrid.of(DesignSpace(require="C")).symbols
 
 
 def test_default_counts_give_way_to_what_is_given():
-    assert Grid.of(DesignSpace()).counts == (3, 6)
-    assert Grid.of(DesignSpace(min_elements=8)).counts == (8, 8)
-    assert Grid.of(DesignSpace(require="Al,Co,Cr,Fe,Ni,Cu,Mn")).counts == (7, 7)
-    assert Grid.of(DesignSpace(max_elements=2, ranges={"Ni": (50, 90)})).counts == (2, 2)
+    assert CompositionGrid.of(DesignSpace()).counts == (3, 6)
+    assert CompositionGrid.of(DesignSpace(min_elements=8)).counts == (8, 8)
+    assert CompositionGrid.of(DesignSpace(require="Al,Co,Cr,Fe,Ni,Cu,Mn")).counts == (7, 7)
+    assert CompositionGrid.of(DesignSpace(max_elements=2, ranges={"Ni": (50, 90)})).counts == (2, 2)
 
 
 @pytest.mark.parametrize(
@@ -67,4 +70,5 @@ def test_default_counts_give_way_to_what_is_given():
 )
 def test_any_alloy_is_held_to_the_given_limits_alone(values, reason):
     found = DesignSpace(**values).refusal(Alloy("Co40Ni60", "roll 95%"))
+    found = found and with_flags(found)
     assert found is None if reason is None else reason in found

@@ -6,7 +6,7 @@ import pytest
 
 import hea_design as hd
 from hea_design.design.checks import check
-from hea_design.models.posterior import conditioned
+from hea_design.models.lab.conditioning import conditioned
 
 ROUTE = "homogenize 1200C 24h > roll 80% > anneal 800C 1h"
 CANTOR = hd.Alloy("CoCrFeMnNi", ROUTE)

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given, reject, settings
@@ -5,8 +7,9 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 
 from hea_design import Alloy, DesignSpace, InputError
-from hea_design.design.tuning.scope import Scope
-from hea_design.design.tuning.words import change_in_words
+from hea_design.cli.wording import with_flags
+from hea_design.design.tune.scope import Scope
+from hea_design.design.tune.words import change_in_words
 
 STARTS = [
     Alloy("Al0.3CoCrFeNi", "homogenize 1200C 24h WQ > roll 72% > anneal 905C 50min"),
@@ -119,7 +122,7 @@ def test_the_projection_is_the_nearest_point():
     ],
 )
 def test_clashes_are_named(space, options, message):
-    with pytest.raises(InputError, match=message):
+    with pytest.raises(InputError, check=lambda error: re.search(message, with_flags(error))):
         Scope(STARTS[0], DesignSpace(**space), **options)
 
 

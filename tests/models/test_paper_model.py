@@ -4,7 +4,7 @@ import pytest
 
 import hea_design as hd
 from hea_design.models.paper.inputs import paper_columns
-from hea_design.tables.paper_table import PROCESS_COLUMNS
+from hea_design.tables.published.paper_table import PROCESS_COLUMNS
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,7 @@ import pytest
 from scipy.stats import norm
 
 from hea_design.alloys import Alloy, Condition
-from hea_design.models.outputs import ELONGATION, YIELD, Outputs
-from hea_design.models.posterior import (
+from hea_design.models.lab.conditioning import (
     conditioned,
     covariance,
     error_sampler,
@@ -16,8 +15,10 @@ from hea_design.models.posterior import (
     lab_offsets,
     with_posterior,
 )
-from hea_design.models.posterior.process import KERNEL_PARTS, OFFSET_SHARE, REPEAT_SHARE
-from hea_design.models.surrogate import Architecture, Surrogate
+from hea_design.models.lab.gaussian_process import KERNEL_PARTS, OFFSET_SHARE, REPEAT_SHARE
+from hea_design.models.model import Architecture
+from hea_design.models.outputs import ELONGATION, YIELD, Outputs
+from hea_design.models.surrogate import Surrogate
 from hea_design.tables.dataset import Dataset, Measurement
 
 MODEL_SD, NOISE_SD = np.array([0.2, 0.9, 0.2, 0.2]), np.array([0.1, 0.6, 0.1, 0.1])

@@ -4,7 +4,7 @@ import pytest
 
 from hea_design.alloys import Composition
 from hea_design.alloys.elements import DEFAULT_ELEMENTS
-from hea_design.models.solidus import solidus_c, solidus_weights
+from hea_design.models.physics.solidus import solidus_c, solidus_weights
 
 ELEMENTS = (*DEFAULT_ELEMENTS, "Si", "Sn", "Y")
 WEIGHTS = solidus_weights(ELEMENTS)

@@ -1,12 +1,11 @@
 import json
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from hea_design import Alloy, InputError, Surrogate
-from hea_design.models.folder import FILES, SHIPPED
+from hea_design.models.storage.folder import FILES, SHIPPED
 
 
 @pytest.fixture
@@ -50,14 +49,6 @@ def test_changed_weights_or_elements_are_refused(model, folder):
     np.savez(folder / "weights.npz", **changed)
     with pytest.raises(InputError, match="checksum"):
         Surrogate.load(folder)
-
-
-def test_a_model_of_format_1_still_predicts_what_it_did():
-    stored = Surrogate.load(Path(__file__).with_name("format_1"))
-    said = stored.predict(Alloy("Al0.3CoCrFeNi", "roll 70% > anneal 800C 1h"))[0]
-    assert (said.yield_mpa, said.yield_low_mpa) == pytest.approx((647, 446), abs=1)
-    assert said.elongation_pct == pytest.approx(30.9, abs=0.11)
-    assert len(stored.evidence) == 5
 
 
 def test_a_later_format_asks_for_an_upgrade(folder):

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import hea_design as hd
-from hea_design.models.fitting import fit
-from hea_design.models.new_elements import with_elements
-from hea_design.tables.writer import write_table
+from hea_design.models.network.new_elements import with_elements
+from hea_design.models.training.ensemble import train_ensemble
+from hea_design.tables.writing import write_table
 
 ROUTES = [f"homogenize 1150C 24h > roll 75% > anneal {t}C 1h" for t in (700, 800, 900, 1000)]
 ALLOYS = [hd.Alloy(f"Al{x}CoCrFeNi", route) for x in (0.1, 0.2, 0.3) for route in ROUTES]
@@ -67,7 +67,9 @@ def test_a_new_element_is_learned_from_its_rows(model, tmp_path):
 def test_networks_train_from_nothing(lab):
     elements = ("Al", "Co", "Cr", "Fe", "Ni")
     unphased = hd.Dataset(replace(row, phase=None) for row in lab)
-    trained = fit(unphased, elements=elements, members=2, members_per_fold=2, steps=200)
+    trained = hd.Surrogate.load(
+        train_ensemble(unphased, elements=elements, members=2, members_per_fold=2, steps=200)
+    )
     assert trained.predict(lab).median[:, 0] == pytest.approx([r.yield_mpa for r in lab], rel=0.2)
     assert trained.about["held_out"]["after"]["yield_mpa"]["rows"] == len(lab)
     assert not trained.evidence

@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import hea_design as hd
-from hea_design.models.folder import SHIPPED
-from hea_design.planning.folder import changing, reading
-from hea_design.planning.recording import Recorder
-from hea_design.planning.results_file import results_table
+from hea_design.models.storage.folder import SHIPPED
+from hea_design.planning.store.folder import changing, reading
+from hea_design.planning.store.recording import Recorder
+from hea_design.planning.store.results_file import results_table
 
 OLD = {"formula": "CrFeNi", "route": "as-cast"}
 FIRST = {"id": "R1-01"}
@@ -27,7 +27,7 @@ def record(folder, rows):
 
 
 def learned(folder):
-    rows = reading(folder).lessons(hd.Condition())
+    rows = reading(folder).training_rows(hd.Condition())
     return sorted((row.alloy.formula, row.yield_mpa) for row in rows if row.yield_mpa)
 
 
@@ -121,7 +121,7 @@ def test_a_mean_and_a_spread_are_no_specimens(campaign):
 def test_one_row_may_hold_two_tests(campaign):
     for _ in range(2):
         record(campaign.folder, [FIRST | {"YS": 500, "YS at 800C": 200}])
-    rows = reading(campaign.folder).lessons(hd.Condition())
+    rows = reading(campaign.folder).training_rows(hd.Condition())
     assert [(row.condition.test_temp_c, row.yield_mpa) for row in rows] == [(25, 500), (800, 200)]
 
 

@@ -7,13 +7,17 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 import pytest
 
 import hea_design as hd
-from hea_design.planning.folder import reading
+from hea_design.formats import Format
+from hea_design.planning.store import journal as journal_file
+from hea_design.planning.store import migrations
+from hea_design.planning.store.folder import reading
 
 RESULTS = [{"id": f"R1-0{n}", "yield_mpa": 500 + n, "elongation_pct": 30} for n in (1, 2, 3)]
 WRITES = ("mkdir", "fsync", "replace", "rename", "unlink")
@@ -176,3 +180,32 @@ def test_a_folder_of_format_1_opens_and_goes_on(tmp_path, candidates, alloys_of)
     assert found["X1"]["lower_bounds"] == ["elongation_pct"]
     assert campaign.settings.lab == hd.Lab(20, 0.001, {"Mn": 3}, 4)
     assert campaign.suggest(1, candidates).alloys[0].id == "R3-01"
+
+
+def test_a_users_column_is_not_taken_for_a_field_that_came_later(campaign, alloys_of, monkeypatch):
+    """Here `uts_mpa` plays a field that format 1 lacks."""
+    campaign.record([{"id": "R1-01", "uts_mpa": 900}])
+    first_fields = migrations.JOURNAL_FORMAT.first_fields - {"uts_mpa"}
+    monkeypatch.setattr(migrations, "JOURNAL_FORMAT", Format(first_fields=first_fields))
+    campaign.record([{"id": "R1-02", "uts_mpa": 800}])
+    found = alloys_of(campaign)
+    assert (found["R1-01"]["uts_mpa"], found["R1-01"]["input_uts_mpa"]) == (None, 900)
+    assert found["R1-02"]["uts_mpa"] == 800
+
+
+def test_an_ignored_column_is_not_taken_for_the_field_of_its_name(campaign, alloys_of):
+    campaign.record([{"id": "R1-01", "HV": 200, "status": "lost"}], columns={"status": "ignore"})
+    assert alloys_of(campaign)["R1-01"]["status"] == "partial"
+
+
+def test_a_journal_migrates_as_it_is_read_and_goes_on_in_the_new_format(campaign, monkeypatch):
+    def with_reason(event):
+        return event | {"reason": "migrated"}
+
+    later = replace(migrations.JOURNAL_FORMAT, migrations=(with_reason,))
+    monkeypatch.setattr(journal_file, "JOURNAL_FORMAT", later)
+    before = (campaign.folder / "journal.jsonl").read_text("utf-8")
+    history = campaign.amend("R1-01", {"hardness_hv": 200})
+    assert [event.get("reason") for event in history] == ["migrated", None]
+    after = (campaign.folder / "journal.jsonl").read_text("utf-8")
+    assert after.startswith(before + '{"format": 2}\n')

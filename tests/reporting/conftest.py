@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import hea_design as hd
-from hea_design.tables.paper_table import corrected_table
+from hea_design.tables.published.paper_table import corrected_table
 
 ROUTE = "roll 80% > anneal 800C 1h"
 CAMPAIGN = Path(__file__).parents[1] / "planning" / "format_1"

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hea_design import Alloy, reporting
-from hea_design.reporting import labels
-from hea_design.reporting.markup import source_link
+from hea_design.reporting.charts import labels
+from hea_design.reporting.pages.markup import source_link
 
 HEADINGS = {
     "dataset": [],

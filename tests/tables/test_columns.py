@@ -2,12 +2,14 @@
 
 import contextlib
 import math
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from hea_design import Composition, InputError
+from hea_design.cli.wording import with_flags
 from hea_design.tables.reading.cells import read_number
 from hea_design.tables.reading.columns.headers import meaning_of
 
@@ -193,7 +195,7 @@ def test_cr_is_chromium_once_and_then_cold_rolling(read, header):
     ],
 )
 def test_what_cannot_be_told_is_refused(read, lines, message):
-    with pytest.raises(InputError, match=message):
+    with pytest.raises(InputError, check=lambda error: re.search(message, with_flags(error))):
         read(*lines)
 
 
@@ -219,11 +221,11 @@ def test_the_user_maps_the_rest_and_sees_the_mapping(read):
 
 def test_an_ignored_column_in_the_unit_of_a_missing_result_gets_a_hint(read):
     lines = ("Sample,formula,Rp0.2 (MPa),Rm (MPa),A (%)", "7,CoCrNi,400,800,50")
-    hints = [note for note in read(*lines).notes if "--column" in note]
+    hints = [note for note in map(with_flags, read(*lines).notes) if "--column" in note]
     assert [hint.split('"')[1] for hint in hints] == [
         "Rp0.2 (MPa)=yield_mpa",
         "A (%)=elongation_pct",
     ]
     settled = read(*lines, columns={"Rp0.2 (MPa)": "yield_mpa", "A (%)": "ignore"})
     assert settled[0].yield_mpa == 400
-    assert not any("--column" in note for note in settled.notes)
+    assert not any("columns" in note for note in settled.notes)

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from hea_design import Composition, InputError, Phase, Route, read_table
-from hea_design.cli import predicted_rows
-from hea_design.tables import writer
+from hea_design.reporting.text import predict as predicted_rows
+from hea_design.tables import writing
 from hea_design.tables.reading.columns.headers import meaning_of
 from hea_design.tables.reading.columns.process import STAGES
 
@@ -160,11 +160,11 @@ def test_an_output_has_the_listed_fields_and_takes_added_results(cli, tmp_path):
 def test_the_limits_of_printed_tables_and_sheets(cli, tmp_path, monkeypatch):
     assert (
         f"prints {predicted_rows._PRINTED_ROWS:,} rows" in PAGE
-        and f"{writer.MAX_SHEET_ROWS:,}" in PAGE
+        and f"{writing.MAX_SHEET_ROWS:,}" in PAGE
     )
     (lab := tmp_path / "lab.csv").write_text("formula\n" + "CoCrNi\n" * 3)
     monkeypatch.setattr(predicted_rows, "_PRINTED_ROWS", 2)
-    monkeypatch.setattr(writer, "MAX_SHEET_ROWS", 2)
+    monkeypatch.setattr(writing, "MAX_SHEET_ROWS", 2)
     assert "the first 2 rows" in cli("predict", "--input", lab).out
     assert len(cli("predict", "--input", lab, "--format", "csv").out.splitlines()) == 4
     assert "write a .csv" in cli("predict", "--input", lab, "--output", tmp_path / "o.xlsx").err

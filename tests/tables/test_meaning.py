@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hea_design import Composition, InputError, read_table
+from hea_design.cli.wording import with_flags
 from hea_design.tables.phrases import measured_alloy
 from hea_design.tables.reading.statements import remarks_in, stated
 
@@ -171,7 +172,7 @@ STOPPED = {
 
 @pytest.mark.parametrize("text", STOPPED, ids=lambda text: text[:60])
 def test_it_stops_and_skipping_rows_is_no_way_round(said, text):
-    with pytest.raises(InputError, match=STOPPED[text]):
+    with pytest.raises(InputError, check=lambda error: re.search(STOPPED[text], with_flags(error))):
         said(text, skip_bad_rows=True)
 
 
@@ -192,9 +193,9 @@ def test_it_stops_and_skipping_rows_is_no_way_round(said, text):
 )
 def test_the_first_advice_of_one_run_gives_the_right_rows(read, said, text, meant):
     try:
-        advice = read(*text.split(" / ")).notes
+        advice = map(with_flags, read(*text.split(" / ")).notes)
     except InputError as error:
-        advice = str(error).splitlines()
+        advice = with_flags(error).splitlines()
     options = filter(None, (re.search(r'--column "(.*?)=(.*?)"', line) for line in advice))
     assert said(text, columns=dict(option.groups() for option in options)) == meant
 
@@ -218,7 +219,7 @@ def test_a_header_in_another_encoding_is_never_passed_over(tmp_path, encoding):
     try:
         assert read_table(tmp_path / "lab.csv")[0].condition.test_temp_c == 800
     except InputError as error:
-        assert "=test_temp_c" in str(error)
+        assert "=test_temp_c" in with_flags(error)
 
 
 def test_only_a_likely_result_gets_a_hint(read):
@@ -226,9 +227,9 @@ def test_only_a_likely_result_gets_a_hint(read):
         'Alloy,σmax (MPa),Modulus (GPa),E (GPa),"SD, Elong%",Porosity (%)',
         "CoCrNi,900,200,200,2,1",
     )
-    assert [note.split('"')[1] for note in read(*lines).notes if "--column" in note] == [
-        "σmax (MPa)=uts_mpa"
-    ]
+    assert [
+        note.split('"')[1] for note in map(with_flags, read(*lines).notes) if "--column" in note
+    ] == ["σmax (MPa)=uts_mpa"]
 
 
 def test_the_notes_say_what_was_taken_from_outside_the_header(read):

@@ -1,5 +1,5 @@
 from hea_design.alloys import Phase
-from hea_design.tables.paper_table import corrected_table, printed_rows
+from hea_design.tables.published.paper_table import corrected_table, printed_rows
 
 ROWS = {row.extra["row"]: row for row in corrected_table()}
 

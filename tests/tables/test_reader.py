@@ -132,7 +132,7 @@ def test_a_header_over_two_rows(workbook):
 
 
 def test_the_papers_table_needs_no_editing():
-    path = files("hea_design.tables") / "data" / "table1_as_printed.csv"
+    path = files("hea_design.tables.published") / "data" / "table1_as_printed.csv"
     with pytest.raises(InputError, match=r"row 30 \(id 29\): .* sum to 80"):
         read_table(path)
     dataset = read_table(path, skip_bad_rows=True)

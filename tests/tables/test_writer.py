@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from hea_design import Alloy, Condition, Dataset, InputError, Measurement, read_table
-from hea_design.tables.writer import write_table
+from hea_design.tables.writing import write_table
 
 NOTES = [
     "=SUM(A1:A9)",

@@ -1,6 +1,6 @@
 """An alloy, and the conditions that it is tested under."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from hea_design.alloys.composition import Composition
@@ -40,6 +40,16 @@ def checked_alloy(given: object) -> Alloy:
     if not isinstance(given, Alloy):
         raise InputError(f"{given!r} is not an Alloy: give Alloy(formula, route)")
     return given
+
+
+def element_refusal(alloy: Alloy, elements: Sequence[str]) -> str | None:
+    """What to say if the alloy holds an element that is not among a model's `elements`."""
+    if lacking := [symbol for symbol in alloy.composition if symbol not in elements]:
+        return (
+            f"this model has no {' or '.join(lacking)}; it has {', '.join(elements)}. "
+            "`hea-design train` adds an element from your own measurements"
+        )
+    return None
 
 
 def is_room_temperature(temp_c: float) -> bool:

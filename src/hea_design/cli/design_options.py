@@ -8,10 +8,12 @@ from typing import Annotated, Any
 
 import typer
 
+from hea_design.alloys.properties import QUANTITIES
 from hea_design.cli.run_options import TestOption, TestTempOption
+from hea_design.cli.wording import flag
 from hea_design.design.goal import Goal
 from hea_design.design.space import DesignSpace
-from hea_design.errors import InputError
+from hea_design.errors import InputError, Option
 
 Number = float | None
 Count = int | None
@@ -61,11 +63,31 @@ def _option(panel: str) -> Callable[[str, str, str], Any]:
 _goal, _space, _lab = _option("Goal"), _option("Space"), _option("Lab")
 
 
+def _names_help(sign: int) -> str:
+    *first, last = (each.name for each in QUANTITIES if each.sign == sign)
+    return f"Any of {', '.join(first)} and {last}."
+
+
+def _with_limits(group: Callable) -> Callable:
+    """Put an option for each quantity in the place of `**limits`."""
+    limits = [
+        inspect.Parameter(
+            each.limit,
+            inspect.Parameter.POSITIONAL_OR_KEYWORD,
+            default=None,
+            annotation=Annotated[
+                Number, _goal(flag(Option(each.limit)), each.unit, each.limit_help)
+            ],
+        )
+        for each in QUANTITIES
+    ]
+    *others, _ = inspect.signature(group).parameters.values()
+    group.__signature__ = inspect.Signature([*limits, *others])  # type: ignore[attr-defined]
+    return group
+
+
+@_with_limits
 def goal_options(
-    min_yield: Annotated[Number, _goal("--min-yield", "MPa", "Lowest yield strength.")] = None,
-    min_elongation: Annotated[Number, _goal("--min-elongation", "%", "Lowest elongation.")] = None,
-    min_uts: Annotated[Number, _goal("--min-uts", "MPa", "Lowest ultimate strength.")] = None,
-    min_hardness: Annotated[Number, _goal("--min-hardness", "HV", "Lowest hardness.")] = None,
     phase: Annotated[
         Texts,
         _goal("--phase", "PHASE", "FCC, BCC, FCC+BCC, FCC+IM, BCC+IM or other. May be repeated."),
@@ -73,25 +95,17 @@ def goal_options(
     confidence: Annotated[
         Number, _goal("--confidence", "P", "Lowest chance that a melt meets the whole goal.")
     ] = None,
-    max_density: Annotated[Number, _goal("--max-density", "g/cm³", "Highest density.")] = None,
-    max_cost: Annotated[Number, _goal("--max-cost", "USD/kg", "Highest element cost.")] = None,
-    maximize: Annotated[
-        Texts, _goal("--maximize", "NAMES", "Any of yield, elongation, uts and hardness.")
-    ] = None,
-    minimize: Annotated[Texts, _goal("--minimize", "NAMES", "Any of density and cost.")] = None,
+    maximize: Annotated[Texts, _goal("--maximize", "NAMES", _names_help(1))] = None,
+    minimize: Annotated[Texts, _goal("--minimize", "NAMES", _names_help(-1))] = None,
     test: TestOption = "tension",
     test_temp: TestTempOption = 25.0,
+    **limits: Any,
 ) -> Goal:
     """The goal that the goal and test options state."""
     return Goal(
-        min_yield_mpa=min_yield,
-        min_elongation_pct=min_elongation,
-        min_uts_mpa=min_uts,
-        min_hardness_hv=min_hardness,
+        **limits,
         phase=phase or (),
         confidence=confidence,
-        max_density_g_cm3=max_density,
-        max_cost_usd_kg=max_cost,
         maximize=maximize or (),
         minimize=minimize or (),
         test=test,

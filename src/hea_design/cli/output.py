@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from hea_design.cli import own_outputs
-from hea_design.cli.alloy_table import alloy_table, wrapped
+from hea_design.cli.wording import flag, with_flags
 from hea_design.errors import InputError
-from hea_design.tables import writer
+from hea_design.reporting.text.alloys import alloy_table, wrapped
+from hea_design.tables import writing
 from hea_design.tables.tabular import Tabular
 
 SUFFIXES = (".csv", ".xlsx", ".json", ".html")
@@ -60,7 +61,7 @@ class Output:
 
         `table(result)` gives the text of `--format table`; unless given, it is the alloy table.
         """
-        failure = None
+        result, failure = result.worded(flag), None
         try:
             if self.path:
                 self._write(result, self.path)
@@ -68,7 +69,7 @@ class Output:
             failure, self.path = error, None
         if self.format in ("json", "csv"):
             with _harmless(sys.stdout, encoding="utf-8") as stream:
-                (writer.dump_json if self.format == "json" else writer.dump_csv)(result, stream)
+                (writing.dump_json if self.format == "json" else writing.dump_csv)(result, stream)
         else:
             show(table(result) if table else alloy_table(result.records()))
         if failure:
@@ -84,7 +85,7 @@ class Output:
 
                 reporting.write_page(result, path)
             else:
-                writer.write_table(result, path)
+                writing.write_table(result, path)
         own_outputs.remember(path)
 
     def _check_nothing_is_lost(self, path: Path) -> None:
@@ -116,7 +117,7 @@ def show(text: str) -> None:
 def note(*notes: str) -> None:
     """Print remarks on standard error, each wrapped to the width of the tables."""
     with _harmless(sys.stderr) as stream:
-        for line in (line for text in notes for line in text.splitlines()):
+        for line in (line for text in notes for line in with_flags(text).splitlines()):
             words = line.lstrip()
             print("\n".join(wrapped(words, line.removesuffix(words))), file=stream)
 

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from hea_design.alloys.alloy import element_refusal
 from hea_design.cli.output import note
 from hea_design.errors import MAX_SEED, InputError
-from hea_design.models.folder import element_refusal, model_files, model_folder, read_manifest
+from hea_design.models.storage.folder import model_files, model_folder, read_manifest
 from hea_design.tables.dataset import Dataset, Measurement
 
 if TYPE_CHECKING:

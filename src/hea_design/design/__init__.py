@@ -1,1 +1,1 @@
-"""Goals, design spaces, and the search and tuning that join them."""
+"""From a goal to recipes: what is asked, how it is scored, and the commands that answer."""

@@ -14,15 +14,16 @@ from hea_design.design.scoring import (
     MARGINS,
     SOLIDUS_GAP_C,
     Guards,
+    Limits,
     Scores,
-    Target,
     score,
 )
 from hea_design.design.space import DesignSpace
 from hea_design.design.verdict import Verdict
+from hea_design.errors import Message
+from hea_design.models.model import Model
 from hea_design.models.outputs import from_latent
 from hea_design.models.predictions import Predictions
-from hea_design.models.surrogate import Surrogate
 
 CERTAIN = ("density", "cost")  # calculated, so an alloy that breaks their limits has no chance
 
@@ -35,7 +36,7 @@ class Checked:
     goal: Goal
     space: DesignSpace | None
     scores: Scores
-    figures: np.ndarray  # (n, 8): what each of scoring.GOAL_LIMITS is held against
+    figures: np.ndarray  # what each of scoring.GOAL_LIMITS is held against
     broken: dict[str, np.ndarray]  # for each of scoring.MARGINS, the alloys that break it
     probability: np.ndarray  # that a melt meets the goal
 
@@ -69,12 +70,12 @@ class Checked:
         """The predictions, with `goal_probability` and `misses`."""
         return self.predictions.with_columns(
             goal_probability=self.probability.round(4),
-            misses=["; ".join(misses) for misses in self.misses],
+            misses=[Message.joined("; ", misses) for misses in self.misses],
         )
 
 
 def check(
-    model: Surrogate,
+    model: Model,
     alloys: Sequence[Alloy],
     goal: Goal,
     space: DesignSpace | None = None,
@@ -92,7 +93,7 @@ def held_against(
 ) -> Checked:
     """`check`, for alloys that have been predicted."""
     model, fractions, outputs = predictions.model, predictions.inputs.fractions, predictions.outputs
-    target = Target.of(goal, model, guards)
+    target = Limits.of(goal, model, guards)
     scores = Scores(*map(np.asarray, score(model.weights, predictions.inputs, outputs, target)))
     calculated = [model.table.density(fractions), model.table.cost(fractions)]
     phase_probability = outputs.phase_probability @ target.allowed_phases
@@ -120,4 +121,8 @@ def _in_words(limit: str, solidus_c: float, goal: Goal) -> str:
             return "the training data do not support it"
         case "ductility":
             return "it is too brittle to be worked that far, or to yield in tension"
-    return f"it is heated to within {SOLIDUS_GAP_C:g} °C of its solidus ({solidus_c:.0f} °C)"
+        case "solidus":
+            return (
+                f"it is heated to within {SOLIDUS_GAP_C:g} °C of its solidus ({solidus_c:.0f} °C)"
+            )
+    raise KeyError(limit)

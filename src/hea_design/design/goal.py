@@ -3,50 +3,13 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple
+from typing import Any
 
 from hea_design.alloys import Condition, Phase
-from hea_design.design.plain import from_plain, names_in
-from hea_design.errors import InputError, checked_number
+from hea_design.alloys.properties import HEADLINE, QUANTITIES, Quantity
+from hea_design.design.arguments import from_plain, names_in
+from hea_design.errors import InputError, Option, checked_number
 
-
-class Quantity(NamedTuple):
-    """Something that a goal can limit or optimise."""
-
-    name: str
-    column: str
-    unit: str
-    sign: int  # 1 where more is better
-    highest: float
-
-    @property
-    def limit(self) -> str:
-        """The field of `Goal` that limits it."""
-        return f"{self._side}_{self.column}"
-
-    @property
-    def option(self) -> str:
-        """The command-line option that limits it."""
-        return f"--{self._side}-{self.name}"
-
-    @property
-    def _side(self) -> str:
-        return "min" if self.sign > 0 else "max"
-
-    def limited_to(self, value: float) -> str:
-        """A limit in words, such as `yield ≥ 1500 MPa`."""
-        return f"{self.name} {'≥' if self.sign > 0 else '≤'} {value:g} {self.unit}"
-
-
-# The four predicted properties, in the models' order, then the two that are calculated.
-QUANTITIES = (
-    Quantity("yield", "yield_mpa", "MPa", 1, 10_000),
-    Quantity("elongation", "elongation_pct", "%", 1, 500),
-    Quantity("uts", "uts_mpa", "MPa", 1, 10_000),
-    Quantity("hardness", "hardness_hv", "HV", 1, 3000),
-    Quantity("density", "density_g_cm3", "g/cm³", -1, 100),
-    Quantity("cost", "cost_usd_kg", "USD/kg", -1, 1e7),
-)
 _NAMED = {name: q for q in QUANTITIES for name in (q.name, q.column)}
 Names = str | Iterable[str]
 
@@ -80,14 +43,16 @@ class Goal:
 
     def __post_init__(self) -> None:
         checked: dict[str, Any] = {
-            q.limit: checked_number(q.option, getattr(self, q.limit), 0, q.highest)
+            q.limit: checked_number(Option(q.limit), getattr(self, q.limit), 0, q.highest_limit)
             for q in self.limits
         }
         if self.confidence is not None:
-            checked["confidence"] = checked_number("--confidence", self.confidence, 0.01, 0.999)
-        checked["phase"] = tuple(dict.fromkeys(map(_phase_class, names_in("--phase", self.phase))))
-        checked["maximize"] = _objectives("--maximize", self.maximize, 1)
-        checked["minimize"] = _objectives("--minimize", self.minimize, -1)
+            checked["confidence"] = checked_number(
+                Option("confidence"), self.confidence, 0.01, 0.999
+            )
+        checked["phase"] = tuple(dict.fromkeys(map(_phase_class, names_in("phase", self.phase))))
+        checked["maximize"] = _objectives("maximize", self.maximize, 1)
+        checked["minimize"] = _objectives("minimize", self.minimize, -1)
         checked["condition"] = Condition(self.test, self.test_temp_c)
         checked["test_temp_c"] = checked["condition"].test_temp_c
         for name, value in checked.items():
@@ -106,7 +71,7 @@ class Goal:
     @property
     def objectives(self) -> tuple[Quantity, ...]:
         """What to optimise: those given, or else yield and elongation."""
-        return tuple(_NAMED[name] for name in (*self.maximize, *self.minimize)) or QUANTITIES[:2]
+        return tuple(_NAMED[name] for name in (*self.maximize, *self.minimize)) or HEADLINE
 
     def to_dict(self) -> dict[str, Any]:
         """What was given, as plain JSON or TOML values."""
@@ -136,8 +101,8 @@ def _phase_class(text: str) -> Phase:
     phase = Phase.parse(text)
     if sorted(re.findall(r"[^\W_]+", text.lower())) != sorted(phase.lower().split("+")):
         raise InputError(
-            f"--phase is {text!r}, which falls in the wider class {phase}: "
-            f"choose from {', '.join(Phase)}"
+            Option("phase"),
+            f" is {text!r}, which falls in the wider class {phase}: choose from {', '.join(Phase)}",
         )
     return phase
 
@@ -148,6 +113,6 @@ def _objectives(option: str, names: Names, sign: int) -> tuple[str, ...]:
         quantity = _NAMED.get(name.lower())
         if quantity is None or quantity.sign != sign:
             choices = ", ".join(q.name for q in QUANTITIES if q.sign == sign)
-            raise InputError(f"{option} is {name!r}: choose from {choices}")
+            raise InputError(Option(option), f" is {name!r}: choose from {choices}")
         chosen.append(quantity.name)
     return tuple(dict.fromkeys(chosen))

@@ -1,21 +1,23 @@
 """The one function that says how good an alloy is for a goal, and which limits it passes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from hea_design.alloys import StepKind
 from hea_design.alloys.phase import PHASES
+from hea_design.alloys.properties import CALCULATED, PROPERTIES, QUANTITIES
 from hea_design.alloys.step import ZERO_CELSIUS_K
-from hea_design.design.goal import QUANTITIES, Goal
-from hea_design.errors import InputError
-from hea_design.models.element_table import ElementTable
-from hea_design.models.encoding import REDUCTION, STEP_CODES, TEMP, Array, Inputs
+from hea_design.design.goal import Goal
+from hea_design.errors import InputError, Option
+from hea_design.models.arrays import Array, Weights, library_of
+from hea_design.models.inputs import REDUCTION, STEP_CODES, TEMP, Inputs
+from hea_design.models.model import Model
 from hea_design.models.odds import NO_LIMIT, goal_probability
-from hea_design.models.outputs import ELONGATION, Outputs, library_of, to_latent
-from hea_design.models.route_summary import is_kind
-from hea_design.models.surrogate import Surrogate, Weights
+from hea_design.models.outputs import ELONGATION, IS_ROOT, MOST_LOG, Outputs, to_latent
+from hea_design.models.physics.element_table import ElementTable
+from hea_design.models.physics.route_summary import is_kind
 
 OBJECTIVES = tuple(quantity.name for quantity in QUANTITIES)
 GOAL_LIMITS = (*OBJECTIVES, "phase", "confidence")
@@ -27,7 +29,7 @@ HOT_WORK_SHARE = 0.6  # of the melting point in K; cooler work needs the ductili
 ROLLING_NEEDS_PCT = (5.0, 0.1)  # tensile elongation: this much, and this more for each % rolled
 YIELDING_NEEDS_PCT = 0.5  # with less, a tensile specimen may break before it shows its strength
 # One unit of each margin is about one standard error of a prediction, so that they can be summed.
-_PROPERTY_UNITS = np.array([0.25, 1.25, 0.25, 0.25], np.float32)
+_PROPERTY_UNITS = np.array([p.scale.standard_error for p in PROPERTIES.values()], np.float32)
 _DENSITY_UNIT = 0.05
 _COST_UNIT = 0.5
 _LOG_ODDS_UNIT = 1.5
@@ -49,11 +51,16 @@ class Guards:
     limit_caution: float = 0.0
     min_support: float | None = 0.0
 
+    @classmethod
+    def of(cls, guards: "Guards | None", extrapolate: bool) -> "Guards":
+        """These guards or the usual ones, and with `extrapolate` none on support."""
+        return replace(guards or cls(), min_support=None) if extrapolate else guards or cls()
 
-class Target(NamedTuple):
+
+class Limits(NamedTuple):
     """A goal and its guards as arrays, so that one compiled function serves every query."""
 
-    lower_latent: Array  # (4,)
+    lower_latent: Array  # (p,)
     max_density: Array
     max_cost: Array
     allowed_phases: Array  # (6,)
@@ -65,31 +72,36 @@ class Target(NamedTuple):
     applies: Array  # one flag for each of MARGINS
 
     @classmethod
-    def of(cls, goal: Goal, model: Surrogate, guards: Guards | None = None) -> "Target":
+    def of(cls, goal: Goal, model: Model, guards: Guards | None = None) -> "Limits":
         """Refuses a goal about a property that the model does not predict."""
         guards = guards or Guards()
-        for quantity in QUANTITIES[:4]:
+        for quantity in PROPERTIES.values():
             asked = quantity in (*goal.limits, *goal.objectives)
             if asked and quantity.column not in model.properties:
                 raise InputError(
                     f"the {model.name} model does not predict {quantity.name}: "
-                    "leave it out of the goal, or choose another --model"
+                    "leave it out of the goal, or choose another ",
+                    Option("model"),
                 )
-        limits = np.array([goal.limits.get(quantity, np.nan) for quantity in QUANTITIES])
-        limited = np.append(limits[:4] > 0, limits[4:] >= 0)
-        others = [bool(goal.phase), bool(goal.confidence), guards.min_support is not None, 1, 1]
+        lowest = np.array([goal.limits.get(each, np.nan) for each in PROPERTIES.values()])
+        highest = np.array([goal.limits.get(each, np.nan) for each in CALCULATED])
+        others = [
+            bool(goal.phase),
+            bool(goal.confidence),
+        ]
+        others += [name != "support" or guards.min_support is not None for name in GUARDS]
         strengths = {"yield_mpa", "uts_mpa"} & {q.column for q in (*goal.limits, *goal.objectives)}
         must_yield = bool(strengths) and goal.test == "tension"
         values = (
-            np.where(limited[:4], to_latent(limits[:4]), NO_LIMIT),
-            *np.where(limited[4:], np.maximum(limits[4:], 1e-6), 1),
+            np.where(lowest > 0, to_latent(lowest), NO_LIMIT),
+            *np.where(highest >= 0, np.maximum(highest, 1e-6), 1),
             [phase in (goal.phase or PHASES) for phase in PHASES],
             goal.confidence or 0.5,
             guards.caution,
             guards.limit_caution,
             guards.min_support or 0,
             YIELDING_NEEDS_PCT**0.5 if must_yield else NO_LIMIT,
-            [*limited, *others],
+            [*(lowest > 0), *(highest >= 0), *others],
         )
         return cls(*(np.asarray(value, np.float32) for value in values))
 
@@ -97,15 +109,15 @@ class Target(NamedTuple):
 class Scores(NamedTuple):
     """How n alloys do."""
 
-    objectives: Array  # (n, 7): OBJECTIVES, then the log odds of the goal; more is better in each
-    margins: Array  # (n, 11): MARGINS; a limit holds where its margin is 0 or more
+    objectives: Array  # OBJECTIVES, then the log odds of the goal; more is better in each
+    margins: Array  # MARGINS; a limit holds where its margin is 0 or more
     probability: Array  # (n,): the chance that a melt meets the whole goal
 
 
 SAFETY = len(OBJECTIVES)  # the column of `Scores.objectives` that holds the log odds
 
 
-def score(weights: Weights, inputs: Inputs, outputs: Outputs, target: Target) -> Scores:
+def score(weights: Weights, inputs: Inputs, outputs: Outputs, limits: Limits) -> Scores:
     """Score a model's outputs. Pure and differentiable.
 
     Objectives are in their own units, at their cautious values; density and cost are negated.
@@ -113,31 +125,31 @@ def score(weights: Weights, inputs: Inputs, outputs: Outputs, target: Target) ->
     xp = library_of(*inputs, *outputs)
     table = ElementTable(**weights["table"])
     density, cost = table.density(inputs.fractions), table.cost(inputs.fractions)
-    cautious = outputs.mean - target.caution * outputs.model_sd
+    cautious = outputs.mean - limits.caution * outputs.model_sd
     # Elongation keeps its sign, so that a brittle alloy still has a slope towards ductility.
-    is_root = np.arange(4) == ELONGATION
-    properties = xp.where(is_root, cautious * abs(cautious), xp.exp(xp.minimum(cautious, 12)))
+    properties = xp.where(IS_ROOT, cautious * abs(cautious), xp.exp(xp.minimum(cautious, MOST_LOG)))
 
     loadings = weights["error_loadings"]
-    chance = goal_probability(outputs, target.lower_latent, target.allowed_phases, loadings)
-    judged = outputs.mean - target.limit_caution * outputs.model_sd
+    chance = goal_probability(outputs, limits.lower_latent, limits.allowed_phases, loadings)
+    judged = outputs.mean - limits.limit_caution * outputs.model_sd
     heated = xp.where(inputs.known[..., TEMP] > 0, inputs.settings[..., TEMP], -np.inf)
     hottest = xp.maximum(heated.max(axis=1), inputs.test_temp_c)
-    others = [
-        xp.log(target.max_density / density) / _DENSITY_UNIT,
-        xp.log(target.max_cost / cost) / _COST_UNIT,
-        _log_odds(outputs.phase_probability @ target.allowed_phases) / _LOG_ODDS_UNIT,
-        (_log_odds(chance) - _log_odds(target.confidence)) / _LOG_ODDS_UNIT,
-        (outputs.support - target.min_support) / _SUPPORT_UNIT,
-        xp.minimum(
+    by_name = {
+        "density": xp.log(limits.max_density / density) / _DENSITY_UNIT,
+        "cost": xp.log(limits.max_cost / cost) / _COST_UNIT,
+        "phase": _log_odds(outputs.phase_probability @ limits.allowed_phases) / _LOG_ODDS_UNIT,
+        "confidence": (_log_odds(chance) - _log_odds(limits.confidence)) / _LOG_ODDS_UNIT,
+        "support": (outputs.support - limits.min_support) / _SUPPORT_UNIT,
+        "ductility": xp.minimum(
             _workability(table, inputs, outputs),
-            outputs.mean[:, ELONGATION] - target.least_root_strain,
+            outputs.mean[:, ELONGATION] - limits.least_root_strain,
         ),
-        (outputs.solidus_c - SOLIDUS_GAP_C - hottest) / _SOLIDUS_UNIT_C,
-    ]
-    margins = _joined((judged - target.lower_latent) / _PROPERTY_UNITS, others)
+        "solidus": (outputs.solidus_c - SOLIDUS_GAP_C - hottest) / _SOLIDUS_UNIT_C,
+    }
+    others = [by_name[name] for name in MARGINS[len(PROPERTIES) :]]
+    margins = _joined((judged - limits.lower_latent) / _PROPERTY_UNITS, others)
     objectives = _joined(properties, [-density, -cost, _log_odds(chance)])
-    return Scores(objectives, xp.where(target.applies > 0, margins, _AMPLE), chance)
+    return Scores(objectives, xp.where(limits.applies > 0, margins, _AMPLE), chance)
 
 
 def _workability(table: ElementTable, inputs: Inputs, outputs: Outputs) -> Array:

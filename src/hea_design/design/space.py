@@ -6,16 +6,16 @@ from typing import Any
 
 from hea_design.alloys import Alloy, Route, StepKind
 from hea_design.alloys.elements import PAPER_ELEMENTS, checked_symbol
-from hea_design.design.plain import from_plain, names_in, symbols_in
-from hea_design.errors import InputError, checked_count, checked_number
+from hea_design.design.arguments import from_plain, names_in, symbols_in
+from hea_design.errors import InputError, Message, Option, checked_count, checked_number
 
 MOST_ELEMENTS = 20
 _NEVER_NONE = ("exclude", "require", "ranges")
-# field: option, the step setting that it limits, its unit, and the values that it may take
+# field: the step setting that it limits, its unit, and the values that it may take
 LAB_LIMITS = {
-    "max_temp_c": ("--max-temp", "temp_c", "°C", (20, 3400)),
-    "max_time_h": ("--max-time", "time_h", "h", (0.01, 1e5)),
-    "max_roll_pct": ("--max-roll", "reduction_pct", "%", (0, 99.9)),
+    "max_temp_c": ("temp_c", "°C", (20, 3400)),
+    "max_time_h": ("time_h", "h", (0.01, 1e5)),
+    "max_roll_pct": ("reduction_pct", "%", (0, 99.9)),
 }
 
 
@@ -50,7 +50,7 @@ class DesignSpace:
                 object.__setattr__(self, name, _checked(name, value))
         self._check_elements()
         if isinstance(self.route, Route) and (reason := self.lab_refusal(self.route)):
-            raise InputError(f"--route: {reason}")
+            raise InputError(Option("route"), ": ", reason)
 
     @property
     def required(self) -> tuple[str, ...]:
@@ -85,11 +85,13 @@ class DesignSpace:
             if symbol in self.banned or (self.elements is not None and symbol not in self.palette):
                 return f"it holds {symbol}, which is not allowed"
             if not low - 1e-6 <= at_pct[symbol] <= high + 1e-6:
-                return f"{at_pct[symbol]:.4g} at% is outside --range {symbol}={low:g}:{high:g}"
+                return Message(
+                    f"{at_pct[symbol]:.4g} at% is outside ", Option("ranges", {symbol: (low, high)})
+                )
         if len(at_pct) < (self.min_elements or 0):
-            return f"it has {len(at_pct)} elements, under --min-elements {self.min_elements}"
+            return Message(f"it has {len(at_pct)} elements, under ", self._option("min_elements"))
         if len(at_pct) > (self.max_elements or len(at_pct)):
-            return f"it has {len(at_pct)} elements, over --max-elements {self.max_elements}"
+            return Message(f"it has {len(at_pct)} elements, over ", self._option("max_elements"))
         if self.route is not None and alloy.route != self.route:
             return f"its route is not '{self.route}'"
         return self.lab_refusal(alloy.route)
@@ -98,11 +100,11 @@ class DesignSpace:
         """Why the lab cannot follow this route, or None if it can."""
         for step in route:
             if step.kind not in self.step_kinds:
-                return f"{step.kind} is not among --steps"
-            for name, (option, setting, unit, _) in LAB_LIMITS.items():
+                return Message(f"{step.kind} is not among ", Option("steps"))
+            for name, (setting, unit, _) in LAB_LIMITS.items():
                 limit, value = getattr(self, name), getattr(step, setting)
                 if limit is not None and value is not None and value > limit:
-                    return f"'{step}' is past {option} {limit:g} {unit}"
+                    return Message(f"'{step}' is past ", Option(name, limit), f" {unit}")
         return None
 
     def to_dict(self) -> dict[str, Any]:
@@ -123,45 +125,57 @@ class DesignSpace:
         """The inverse of `to_dict`. Unknown keys are errors."""
         return from_plain(cls, values, "the design space")
 
+    def _option(self, name: str) -> Option:
+        return Option(name, getattr(self, name))
+
     def _check_elements(self) -> None:
         for symbol in self.required:
             if symbol in self.banned:
                 raise InputError(f"{symbol} is both required and excluded: drop one of the two")
         for symbol in (*self.require, *self.ranges):
             if symbol not in (*self.palette, *self.banned):
-                option = "--require" if symbol in self.require else "--range"
-                raise InputError(f"{option} names {symbol}, but --elements does not: add it there")
+                option = Option("require" if symbol in self.require else "ranges")
+                raise InputError(
+                    option, f" names {symbol}, but ", Option("elements"), " does not: add it there"
+                )
         if (least := sum(low for low, _ in self.ranges.values())) > 100 + 1e-9:
-            raise InputError(f"the lower bounds of --range sum to {least:g} at%: lower them")
+            raise InputError(
+                "the lower bounds of ", Option("ranges"), f" sum to {least:g} at%: lower them"
+            )
         most = self.max_elements or MOST_ELEMENTS
         if (self.min_elements or 1) > most:
-            raise InputError(f"--min-elements {self.min_elements} is above --max-elements {most}")
+            raise InputError(
+                self._option("min_elements"), " is above ", Option("max_elements", most)
+            )
         if len(self.required) > most:
             raise InputError(
-                f"{', '.join(self.required)} are required, but --max-elements is {most}"
+                f"{', '.join(self.required)} are required, but ",
+                Option("max_elements"),
+                f" is {most}",
             )
 
 
 def _checked(name: str, value: Any) -> Any:
-    option = f"--{name.replace('_', '-')}"
     if name in LAB_LIMITS:
-        option, _, _, limits = LAB_LIMITS[name]
-        return checked_number(option, value, *limits)
+        *_, limits = LAB_LIMITS[name]
+        return checked_number(Option(name), value, *limits)
     if name in ("elements", "exclude", "require"):
-        return symbols_in(option, value)
+        return symbols_in(name, value)
     if name in ("min_elements", "max_elements"):
-        return checked_count(option, value, 1, MOST_ELEMENTS)
+        return checked_count(Option(name), value, 1, MOST_ELEMENTS)
     if name == "steps":
-        return tuple(dict.fromkeys(map(StepKind.parse, names_in(option, value))))
+        return tuple(dict.fromkeys(map(StepKind.parse, names_in(name, value))))
     if name == "route":
         return value if isinstance(value, Route) else Route(value)
     return _checked_ranges(value or {}) if name == "ranges" else _checked_step(value)
 
 
 def _checked_step(value: object) -> float:
-    step = checked_number("--step", value, 0.01, 50)
+    step = checked_number(Option("step_at_pct"), value, 0.01, 50)
     if abs(100 / step - round(100 / step)) > 1e-6 or abs(step - round(step, 4)) > 1e-12:
-        raise InputError(f"--step {step:g} does not divide 100 at%: use 0.1, 0.5, 1, 2.5 or 5")
+        raise InputError(
+            Option("step_at_pct", step), " does not divide 100 at%: use 0.1, 0.5, 1, 2.5 or 5"
+        )
     return step
 
 
@@ -174,13 +188,18 @@ def _checked_ranges(ranges: object) -> Mapping[str, tuple[float, float]]:
             raise InputError(
                 f"the range of {symbol} is {limits!r}: give its lowest and highest at%"
             )
-        low, high = (checked_number(f"a bound of --range {symbol}", x, 0, 100) for x in limits)
+        low, high = (
+            checked_number(Message("a bound of ", Option("ranges"), f" {symbol}"), x, 0, 100)
+            for x in limits
+        )
         if low > high:
-            raise InputError(f"--range {symbol}={low:g}:{high:g} runs backwards: swap its bounds")
+            raise InputError(
+                Option("ranges", {symbol: (low, high)}), " runs backwards: swap its bounds"
+            )
         checked[checked_symbol(symbol)] = (low, high)
     return checked
 
 
 def checked_effort(effort: object) -> float:
     """How many times as long as usual a search of a space may run."""
-    return checked_number("--effort", effort, 0.1, 100)
+    return checked_number(Option("effort"), effort, 0.1, 100)

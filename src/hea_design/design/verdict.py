@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hea_design.design.goal import QUANTITIES, Goal
+from hea_design.alloys.properties import QUANTITIES
+from hea_design.design.goal import Goal
 
 LEAST_PHASE_PROBABILITY = 0.5
 
@@ -11,8 +12,8 @@ LEAST_PHASE_PROBABILITY = 0.5
 class Verdict:
     """Which of a goal's limits some alloys break, and which cannot be told yet.
 
-    `values` (..., 6) holds the QUANTITIES, and `phase_probability` (...) the chance of a phase that
-    the goal allows. NaN is not known. A lower bound can pass a limit, but never break it.
+    The last axis of `values` holds the QUANTITIES, and `phase_probability` is the chance of a
+    phase that the goal allows. NaN is not known. A lower bound can pass a limit, but not break it.
     """
 
     def __init__(

@@ -1,1 +1,1 @@
-"""Surrogate models: encoding, physics, networks, training and storage."""
+"""What an alloy is predicted to do. `surrogate.py` is the way in."""

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from hea_design.models.encoding import Array
+from hea_design.models.arrays import Array
 
 # "precipitation" is all that second phases add, those from the melt included.
 PARTS = ("solid_solution", "grain_size", "cold_work", "precipitation")

@@ -8,11 +8,12 @@ from functools import cached_property
 import numpy as np
 
 from hea_design.alloys.phase import PHASES
+from hea_design.models.accuracy import errors_of, summary_of
+from hea_design.models.labels import Labels
+from hea_design.models.model import Model
 from hea_design.models.outputs import Outputs
 from hea_design.models.predictions import Predictions
-from hea_design.models.scores import errors_of, summary_of
 from hea_design.models.surrogate import Surrogate
-from hea_design.models.targets import Targets
 from hea_design.tables.dataset import Dataset
 from hea_design.tables.measured import measured_rows
 from hea_design.tables.reading.sheets.opening import Source
@@ -25,20 +26,22 @@ _WORST_SHOWN = 5
 class Evaluation(Tabular):
     """Predictions beside measurements. Each record has both; `summary` has the scores."""
 
+    report = "evaluate"
+
     dataset: Dataset
     predictions: Predictions
 
     @property
-    def model(self) -> Surrogate:
+    def model(self) -> Model:
         """The model that was scored."""
         return self.predictions.model
 
     @cached_property
     def summary(self) -> Record:
         """For each property its errors and coverage; for `phase`, accuracy and confusion."""
-        outputs, targets = self.predictions.outputs, self._targets
-        scores = summary_of(outputs.mean, outputs.sd, targets, self.model.properties)
-        return scores | _phase_scores(outputs, targets)
+        outputs, labels = self.predictions.outputs, self._labels
+        scores = summary_of(outputs.mean, outputs.sd, labels, self.model.properties)
+        return scores | _phase_scores(outputs, labels)
 
     @cached_property
     def seen_rows(self) -> int:
@@ -49,7 +52,7 @@ class Evaluation(Tabular):
     def worst(self, count: int = _WORST_SHOWN) -> list[Record]:
         """The rows furthest from their predictions, with the `property` and its `error_sd`."""
         outputs, names = self.predictions.outputs, self.model.properties
-        errors = (errors_of(outputs.mean, self._targets) / outputs.sd)[:, : len(names)]
+        errors = (errors_of(outputs.mean, self._labels) / outputs.sd)[:, : len(names)]
         sizes = abs(errors).max(axis=1)
         rows = [row for row in np.argsort(-sizes, kind="stable")[:count] if sizes[row] > 0]
         columns = abs(errors[rows]).argmax(axis=1)
@@ -76,8 +79,8 @@ class Evaluation(Tabular):
         }
 
     @cached_property
-    def _targets(self) -> Targets:
-        return Targets.of(self.dataset)
+    def _labels(self) -> Labels:
+        return Labels.of(self.dataset)
 
     def __repr__(self) -> str:
         return f"<Evaluation of {self.model.identity} on {len(self.dataset)} rows>"
@@ -93,16 +96,19 @@ def evaluate(
     return Evaluation(rows, model.predict(rows))
 
 
-def _phase_scores(outputs: Outputs, targets: Targets) -> Record:
-    rows = targets.phase.any(axis=1)
+def _phase_scores(outputs: Outputs, labels: Labels) -> Record:
+    rows = labels.phase.any(axis=1)
     if not rows.any():
         return {}
-    seen, said = targets.phase[rows].argmax(axis=1), outputs.phase_probability[rows].argmax(axis=1)
-    counts = Counter(zip(seen.tolist(), said.tolist(), strict=True))
+    measured, predicted = (
+        labels.phase[rows].argmax(axis=1),
+        outputs.phase_probability[rows].argmax(axis=1),
+    )
+    counts = Counter(zip(measured.tolist(), predicted.tolist(), strict=True))
     confusion = {
-        measured.value: {predicted.value: counts[i, j] for j, predicted in enumerate(PHASES)}
-        for i, measured in enumerate(PHASES)
-        if i in seen
+        phase.value: {other.value: counts[i, j] for j, other in enumerate(PHASES)}
+        for i, phase in enumerate(PHASES)
+        if i in measured
     }
-    accuracy = round(float(np.mean(seen == said)), 3)
-    return {"phase": {"rows": len(seen), "accuracy": accuracy, "confusion": confusion}}
+    accuracy = round(float(np.mean(measured == predicted)), 3)
+    return {"phase": {"rows": len(measured), "accuracy": accuracy, "confusion": confusion}}

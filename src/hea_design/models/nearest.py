@@ -5,10 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from hea_design.models.encoding import Inputs, encode
-from hea_design.models.route_summary import route_summary
-from hea_design.models.surrogate import Surrogate
-from hea_design.tables.dataset import PROPERTIES, Dataset
+from hea_design.alloys.properties import PROPERTIES
+from hea_design.models.inputs import Inputs, encode
+from hea_design.models.model import Model
+from hea_design.models.similarity import recipe_points
+from hea_design.tables.dataset import Dataset
 from hea_design.tables.tabular import Record
 
 _SHOWN = 3
@@ -31,13 +32,13 @@ _FIELDS = (
 class NearestMeasured:
     """A model's evidence, laid out for looking up neighbours."""
 
-    model: Surrogate
+    model: Model
     rows: Dataset
     points: np.ndarray
 
     @staticmethod
     @lru_cache(maxsize=4)
-    def of(model: Surrogate) -> "NearestMeasured":
+    def of(model: Model) -> "NearestMeasured":
         """The look-up for the rows of `model.evidence` that hold only the model's elements."""
         rows = model.evidence.within(model.elements)
         return NearestMeasured(
@@ -66,6 +67,5 @@ class NearestMeasured:
         return {name: record[name] for name in _FIELDS}
 
 
-def _points(model: Surrogate, inputs: Inputs) -> np.ndarray:
-    summary = route_summary(inputs, inputs.fractions @ model.table.melting_k)
-    return np.concatenate([inputs.fractions, _ROUTE_WEIGHT * summary], axis=1, dtype=np.float32)
+def _points(model: Model, inputs: Inputs) -> np.ndarray:
+    return recipe_points(model.table, inputs, 1, _ROUTE_WEIGHT).astype(np.float32)

@@ -1,9 +1,11 @@
 """The chance that one melt meets several limits at once."""
 
+import math
+
 import numpy as np
 
-from hea_design.models.encoding import Array
-from hea_design.models.outputs import Z_90, Outputs, library_of
+from hea_design.models.arrays import Array, library_of
+from hea_design.models.outputs import Z_90, Outputs
 
 NO_LIMIT = -1e3  # a lower limit, on the latent scale, that everything passes
 
@@ -28,7 +30,7 @@ def goal_probability(
     margin = (outputs.mean[:, None] + shifts - limit) / outputs.sd[:, None]
     shared = _NODES[:, None, None, None] * error_loadings
     passes = (1 + xp.tanh(_SLOPE / 2 * (margin + shared) / xp.sqrt(1 - error_loadings**2))) / 2
-    all_pass = passes[..., 0] * passes[..., 1] * passes[..., 2] * passes[..., 3]
+    all_pass = math.prod(passes[..., each] for each in range(passes.shape[-1]))
     chance = xp.tensordot(_NODE_WEIGHTS / _NODE_WEIGHTS.sum(), all_pass, axes=1)
     by_phase = (chance[:, 1:] + 1e-12) * outputs.phase_probability
     allowed_if_passed = by_phase @ allowed_phases / by_phase.sum(axis=1)

@@ -2,28 +2,30 @@
 
 from typing import Any, NamedTuple
 
-import jax.numpy as jnp
 import numpy as np
 
-from hea_design.models.encoding import Array
+from hea_design.alloys import properties
+from hea_design.alloys.properties import PROPERTIES, index_of
+from hea_design.models.arrays import Array, library_of
 
-YIELD, ELONGATION, UTS, HARDNESS = range(4)  # the order of tables.dataset.PROPERTIES
+YIELD, ELONGATION = index_of(properties.YIELD), index_of(properties.ELONGATION)
+IS_ROOT = np.array([each.scale.is_root for each in PROPERTIES.values()])
 Z_90 = 1.6448536  # half-width of a 90 % interval, in standard deviations
-_IS_ROOT = np.arange(4) == ELONGATION
+MOST_LOG = 12  # a wild latent value is cut to this, so that it stays finite
 
 
 class Outputs(NamedTuple):
     """Predictions for n alloys.
 
-    Properties are normal on the latent scale: log MPa, root per cent, log MPa and log HV.
+    The p properties are normal on their latent scales, as `alloys/properties.py` gives them.
     A property that the model does not predict holds a finite filler.
     """
 
-    mean: Array  # (n, 4): the median, once `from_latent` is applied
-    model_sd: Array  # (n, 4): what more data on this alloy would remove
-    noise_sd: Array  # (n, 4): scatter between labs on one recipe
+    mean: Array  # (n, p): the median, once `from_latent` is applied
+    model_sd: Array  # (n, p): what more data on this alloy would remove
+    noise_sd: Array  # (n, p): scatter between labs on one recipe
     phase_probability: Array  # (n, 6), in the order of alloys.phase.PHASES
-    phase_shift: Array  # (n, 6, 4): added to `mean` if the alloy turns out to be that phase
+    phase_shift: Array  # (n, 6, p): added to `mean` if the alloy turns out to be that phase
     support: Array  # (n,): 0 or more where training data support the alloy, route and test
     ductility_pct: Array  # (n, s): room-temperature tensile elongation on entering each step
     solidus_c: Array  # (n,): a cautious estimate
@@ -39,19 +41,14 @@ class Outputs(NamedTuple):
         return Outputs(*(column[rows] for column in self))
 
 
-def library_of(*arrays: Array) -> Any:
-    """NumPy for NumPy arrays, which spares JAX compiling each operation; else `jax.numpy`."""
-    return np if all(isinstance(array, np.ndarray) for array in arrays) else jnp
-
-
 def to_latent(values: Array) -> Array:
-    """Properties (..., 4) in their units, on the latent scale. NaN stays NaN."""
+    """Properties (..., p) in their units, on the latent scale. NaN stays NaN."""
     xp = library_of(values)
     positive = xp.maximum(values, 1e-6)
-    return xp.where(_IS_ROOT, xp.sqrt(positive), xp.log(positive))
+    return xp.where(IS_ROOT, xp.sqrt(positive), xp.log(positive))
 
 
 def from_latent(latent: Array) -> Array:
-    """Latent values (..., 4) in MPa, per cent, MPa and HV."""
+    """Latent values (..., p) in MPa, per cent, MPa and HV."""
     xp = library_of(latent)
-    return xp.where(_IS_ROOT, xp.maximum(latent, 0) ** 2, xp.exp(xp.minimum(latent, 12)))
+    return xp.where(IS_ROOT, xp.maximum(latent, 0) ** 2, xp.exp(xp.minimum(latent, MOST_LOG)))

@@ -3,22 +3,22 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from hea_design.alloys import Alloy, Condition
 from hea_design.alloys.alloy import checked_alloy
 from hea_design.alloys.phase import PHASES
-from hea_design.models.encoding import Inputs
+from hea_design.alloys.properties import PROPERTIES, bound_names, index_of
+from hea_design.errors import Message, Spelling
+from hea_design.models.inputs import Inputs
+from hea_design.models.model import Model
 from hea_design.models.nearest import NearestMeasured
 from hea_design.models.outputs import Z_90, Outputs, from_latent
-from hea_design.models.surrogate import Surrogate
-from hea_design.tables.carrying import carried
-from hea_design.tables.dataset import PROPERTIES, Dataset
+from hea_design.tables.dataset import Dataset
+from hea_design.tables.own_columns import carried
 from hea_design.tables.tabular import Record, Tabular
-
-_DECIMALS = {"mpa": 0, "pct": 1, "hv": 0}
 
 
 class Prediction(Alloy):
@@ -46,7 +46,9 @@ class Prediction(Alloy):
 class Predictions(Tabular):
     """One model's predictions for a sequence of alloys. Indexing gives a `Prediction`."""
 
-    model: Surrogate
+    report = "alloys"
+
+    model: Model
     alloys: Sequence[Alloy]
     conditions: Sequence[Condition]
     inputs: Inputs
@@ -56,7 +58,7 @@ class Predictions(Tabular):
 
     @classmethod
     def of(
-        cls, model: Surrogate, alloys: Alloy | Iterable[Alloy] | Dataset, condition: Condition
+        cls, model: Model, alloys: Alloy | Iterable[Alloy] | Dataset, condition: Condition
     ) -> "Predictions":
         """Predict alloys under `condition`, or a dataset's rows each under its own."""
         if isinstance(alloys, Dataset):
@@ -72,7 +74,7 @@ class Predictions(Tabular):
 
     @cached_property
     def median(self) -> np.ndarray:
-        """(n, 4): yield, elongation, UTS and hardness."""
+        """One row an alloy, with a column for each property."""
         return from_latent(self.outputs.mean)
 
     @cached_property
@@ -89,6 +91,12 @@ class Predictions(Tabular):
         """The same predictions with more fields, one value an alloy."""
         plain = {k: v.tolist() if isinstance(v, np.ndarray) else v for k, v in columns.items()}
         return replace(self, added={**self.added, **plain})
+
+    def worded(self, spelling: Spelling) -> Self:
+        def plain(value: Any) -> Any:
+            return value.worded(spelling) if isinstance(value, Message) else value
+
+        return replace(self, added={name: [*map(plain, v)] for name, v in self.added.items()})
 
     def take(self, rows: Sequence[int] | np.ndarray) -> "Predictions":
         """The predictions of these rows, in this order."""
@@ -119,11 +127,10 @@ class Predictions(Tabular):
             "test": [condition.test for condition in self.conditions],
             "test_temp_c": [condition.test_temp_c for condition in self.conditions],
         }
-        for index, name in enumerate(PROPERTIES):
-            stem, unit = name.split("_")
-            for end, values in (("", self.median), ("_low", self.low), ("_high", self.high)):
-                if name in self.model.properties:
-                    columns[f"{stem}{end}_{unit}"] = _rounded(values[:, index], _DECIMALS[unit])
+        for each in map(PROPERTIES.__getitem__, self.model.properties):
+            names = (each.column, *bound_names(each.column))
+            for name, values in zip(names, (self.median, self.low, self.high), strict=True):
+                columns[name] = _rounded(values[:, index_of(each)], each.decimals)
         columns |= {
             "phase": [phases[index] for index in probability.argmax(axis=1)],
             "phase_probability": [

@@ -6,9 +6,9 @@ from itertools import product
 
 import numpy as np
 
+from hea_design.models.arrays import Weights
 from hea_design.models.paper.network import PAPER_SIZE
 from hea_design.models.paper.training import initial_networks, train_networks
-from hea_design.models.surrogate import Weights
 from hea_design.paper import published
 from hea_design.paper.findings import Figure
 from hea_design.paper.lasso import READINGS, lasso

@@ -7,9 +7,8 @@ import jax
 import numpy as np
 
 from hea_design.alloys.elements import PAPER_ELEMENTS
-from hea_design.models.encoding import Array
+from hea_design.models.arrays import Array, Weights
 from hea_design.models.paper.network import run_network
-from hea_design.models.surrogate import Weights
 from hea_design.paper import published
 from hea_design.paper.accuracy import Fits
 from hea_design.paper.findings import Figure
@@ -34,7 +33,7 @@ class Influence:
 
     @classmethod
     def of(cls, fits: Fits) -> "Influence":
-        """Probe the fitted yield networks at every row."""
+        """Derivatives the fitted yield networks at every row."""
         rows, inputs = fits.rows, fits.rows.task("all inputs", "yield").inputs
         raised, slopes = jax.device_get(_probe(fits.yield_networks, inputs))
         slopes = slopes * np.ptp(rows.yield_mpa[rows.trains]) / rows.scaling(rows.columns).span

@@ -17,7 +17,7 @@ from hea_design.paper.influence import Influence
 from hea_design.paper.lasso import errors_on_random_splits_pct
 from hea_design.paper.rows import COLUMNS, Rows
 from hea_design.paper.sweep import ALL_SIZES, SOME_SIZES, Sweep
-from hea_design.tables.paper_table import PAPER_DOI
+from hea_design.tables.published.paper_table import PAPER_DOI
 from hea_design.tables.tabular import Record, Tabular
 
 _FIGURE_NUMBERS = {
@@ -31,6 +31,8 @@ _FIGURE_NUMBERS = {
 @dataclass(frozen=True, eq=False, repr=False)
 class Reproduction(Tabular):
     """Published figures beside ours, verdicts on the claims, and the runs behind them."""
+
+    report = "reproduce"
 
     figures: tuple[Figure, ...]
     claims: tuple[Claim, ...]

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from hea_design.alloys.elements import PAPER_ELEMENTS
-from hea_design.models.encoding import encode
+from hea_design.models.inputs import encode
 from hea_design.models.paper.inputs import paper_columns
 from hea_design.models.paper.network import MinMax
 from hea_design.models.paper.training import Task
-from hea_design.tables.paper_table import PROCESS_COLUMNS, corrected_table, printed_rows
+from hea_design.tables.published.paper_table import PROCESS_COLUMNS, corrected_table, printed_rows
 
 COLUMNS = (*PAPER_ELEMENTS, *PROCESS_COLUMNS)
 INPUT_SETS = {"all inputs": len(COLUMNS), "composition": len(PAPER_ELEMENTS)}

@@ -7,25 +7,25 @@ from typing import TYPE_CHECKING, Any
 
 from hea_design.design.goal import Goal
 from hea_design.design.space import DesignSpace
-from hea_design.errors import MAX_SEED, InputError, checked_count
-from hea_design.models.folder import SHIPPED_NAMES, model_files, model_folder, read_manifest
-from hea_design.planning.amending import amendment
-from hea_design.planning.candidates import Candidates, allowed_candidates
-from hea_design.planning.folder import changing, create_folder, reading, relative_to
-from hea_design.planning.ledger import Ledger
-from hea_design.planning.recording import Recorder
-from hea_design.planning.results_file import results_table
+from hea_design.errors import MAX_SEED, InputError, Option, checked_count
+from hea_design.models.storage.folder import SHIPPED_NAMES, model_files, model_folder, read_manifest
+from hea_design.planning.planner.candidate_list import CandidateList, allowed_candidates
 from hea_design.planning.settings import MAX_BATCH, Lab, Settings
-from hea_design.planning.settings_file import SETTINGS_FILE, in_file_terms, read_settings
+from hea_design.planning.store.amending import amendment
+from hea_design.planning.store.folder import changing, create_folder, reading, relative_to
+from hea_design.planning.store.ledger import Ledger
+from hea_design.planning.store.recording import Recorder
+from hea_design.planning.store.results_file import results_table
+from hea_design.planning.store.settings_file import SETTINGS_FILE, in_file_terms, read_settings
 from hea_design.tables.dataset import Dataset
 from hea_design.tables.reading.reader import read_table
 from hea_design.tables.reading.sheets.opening import Source
 from hea_design.tables.tabular import Record
 
 if TYPE_CHECKING:  # these load JAX, which waits until the input is checked
-    from hea_design.design.engine import Progress
+    from hea_design.design.optimise.engine import Progress
     from hea_design.models.surrogate import Surrogate
-    from hea_design.planning.situation import Situation
+    from hea_design.planning.state import CampaignState
     from hea_design.planning.status import Status
     from hea_design.planning.suggestions import Recorded, Suggestions
 
@@ -56,7 +56,7 @@ class Campaign:
         reference: Mapping[str, float] | None = None,
     ) -> "Campaign":
         """Start a campaign: write `campaign.toml` into `folder`."""
-        from hea_design.design.grid import Grid
+        from hea_design.design.grid.compositions import CompositionGrid
 
         path, files = Path(folder), list(evidence)
         settings = Settings(
@@ -71,7 +71,7 @@ class Campaign:
             extrapolate,
             reference or {},
         )
-        Grid.of(settings.space)
+        CompositionGrid.of(settings.space)
         for file in files:
             read_table(file)
         _check_model(model, settings)
@@ -93,26 +93,26 @@ class Campaign:
     @property
     def model(self) -> "Surrogate":
         """The model given the results so far, for `predict`, `search` and `tune`, or to `save`."""
-        return self._situation(self.settings, reading(self.folder)).model
+        return self._state(self.settings, reading(self.folder)).model
 
     def suggest(
         self,
         n: int | None = None,
-        candidates: Candidates | None = None,
+        candidates: CandidateList | None = None,
         *,
         seed: int | None = None,
         progress: "Progress | None" = None,
     ) -> "Suggestions":
         """Issue a round of `n` alloys, from a search or from `candidates`, with its sheets."""
         settings = self.settings
-        count = checked_count("-n", settings.batch_size if n is None else n, 1, MAX_BATCH)
+        count = checked_count(Option("n"), settings.batch_size if n is None else n, 1, MAX_BATCH)
         seed = checked_count("the seed", settings.seed if seed is None else seed, 0, MAX_SEED)
         allowed, notes = self._allowed(candidates, settings)
         with changing(self.folder) as ledger:
-            situation = self._situation(settings, ledger)
-            from hea_design.planning.rounds import next_round
+            state = self._state(settings, ledger)
+            from hea_design.planning.planner.rounds import next_round
 
-            return next_round(situation, count, allowed, seed, notes, progress)
+            return next_round(state, count, allowed, seed, notes, progress)
 
     def record(
         self,
@@ -131,14 +131,14 @@ class Campaign:
             recorder = Recorder(ledger, settings, elements, table)
             recorder.take()
             notes = [*(table.notes if table.path else table.row_notes), *recorder.notes]
-            situation = self._situation(settings, ledger)
+            state = self._state(settings, ledger)
             from hea_design.planning.status import recorded
 
-            return recorded(situation, recorder.unchanged, notes)
+            return recorded(state, recorder.unchanged, notes)
 
     def status(
         self,
-        candidates: Candidates | None = None,
+        candidates: CandidateList | None = None,
         *,
         outlook: bool = True,
         progress: "Progress | None" = None,
@@ -146,12 +146,12 @@ class Campaign:
         """Where the campaign stands. The `outlook` plans one more round, without issuing it."""
         settings = self.settings
         allowed, notes = self._allowed(candidates, settings) if outlook else (None, [])
-        situation = self._situation(settings, reading(self.folder))
-        from hea_design.planning.rounds import outlook_of
+        state = self._state(settings, reading(self.folder))
+        from hea_design.planning.planner.rounds import outlook_of
         from hea_design.planning.status import status_of
 
-        prospect = outlook_of(situation, allowed, progress) if outlook else None
-        return status_of(self.folder.resolve().name, situation, prospect, notes)
+        ahead = outlook_of(state, allowed, progress) if outlook else None
+        return status_of(self.folder.resolve().name, state, ahead, notes)
 
     def amend(
         self,
@@ -175,32 +175,32 @@ class Campaign:
                 ledger.apply(event | ({"reason": reason} if reason else {}))
         return reading(self.folder)[id].history
 
-    def _allowed(self, candidates: Candidates | None, settings: Settings) -> tuple[Any, list[str]]:
+    def _allowed(
+        self, candidates: CandidateList | None, settings: Settings
+    ) -> tuple[Any, list[str]]:
         if candidates is not None:
             return allowed_candidates(candidates, settings)
-        from hea_design.design.grid import Grid
+        from hea_design.design.grid.compositions import CompositionGrid
 
         try:
-            Grid.of(settings.space)
+            CompositionGrid.of(settings.space)
         except InputError as error:
-            raise InputError(
-                f"{self.folder / SETTINGS_FILE}: {in_file_terms(str(error))}"
-            ) from None
+            raise InputError(f"{self.folder / SETTINGS_FILE}: {in_file_terms(error)}") from None
         return None, []
 
     def _model_name(self, settings: Settings) -> Location:
         return settings.model if settings.model in SHIPPED_NAMES else self.folder / settings.model
 
-    def _situation(self, settings: Settings, ledger: Ledger) -> "Situation":
+    def _state(self, settings: Settings, ledger: Ledger) -> "CampaignState":
         name = self._model_name(settings)
         sha256 = read_manifest(name)["sha256"]
         evidence = sum((read_table(self.folder / file) for file in settings.evidence), Dataset())
         from hea_design.models.surrogate import Surrogate
-        from hea_design.planning.situation import Situation
+        from hea_design.planning.state import CampaignState
 
         model = Surrogate.load(name)
         prior = model.with_evidence(evidence) if evidence else model
-        return Situation(settings, ledger, prior, sha256)
+        return CampaignState(settings, ledger, prior, sha256)
 
     def __repr__(self) -> str:
         return f"Campaign({str(self.folder)!r})"
@@ -210,7 +210,7 @@ def _check_model(model: Location, settings: Settings) -> None:
     """Refuse at the start a model that is not there, or that cannot serve this goal."""
     model_folder(model)
     if model != "default":
-        from hea_design.design.scoring import Target
+        from hea_design.design.scoring import Limits
         from hea_design.models.surrogate import Surrogate
 
-        Target.of(settings.goal, Surrogate.load(model))
+        Limits.of(settings.goal, Surrogate.load(model))

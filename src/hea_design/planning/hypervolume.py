@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hea_design.design.goal import QUANTITIES
+from hea_design.alloys.properties import QUANTITIES
 from hea_design.planning.settings import Settings
 
 DRAWS = 256
@@ -10,7 +10,7 @@ _DIRECTIONS = 24
 
 
 def merits(values: np.ndarray, settings: Settings) -> np.ndarray:
-    """How far values (..., 6) of the QUANTITIES lie beyond the reference, (..., objectives).
+    """How far values of the QUANTITIES lie beyond the reference, (..., objectives).
 
     Density and cost count by their inverse. So zero is a natural reference for every objective,
     the volume does not depend on units, and it does not shift as results come in.

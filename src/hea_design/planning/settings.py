@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from hea_design.alloys import Route, weighing
-from hea_design.design.goal import QUANTITIES, Goal
+from hea_design.alloys.properties import PROPERTIES, QUANTITIES
+from hea_design.design.goal import Goal
 from hea_design.design.space import DesignSpace, checked_effort
 from hea_design.errors import MAX_SEED, InputError, checked_count, checked_number
 from hea_design.planning.furnace import runs_of
@@ -87,7 +88,7 @@ class Settings:
     def wanted(self) -> tuple[str, ...]:
         """What has to be measured to judge an alloy."""
         asked = {*self.goal.objectives, *self.goal.limits}
-        properties = (quantity.column for quantity in QUANTITIES[:4] if quantity in asked)
+        properties = (column for column, each in PROPERTIES.items() if each in asked)
         return (*properties, *(["phase"] if self.goal.phase else []))
 
 
@@ -97,7 +98,10 @@ def _checked_reference(reference: object) -> dict[str, float]:
         raise InputError(f"reference is {reference!r}: give values for any of {', '.join(known)}")
     return {
         name: checked_number(
-            f"the reference {name}", value, 0 if known[name].sign > 0 else 0.01, known[name].highest
+            f"the reference {name}",
+            value,
+            0 if known[name].sign > 0 else 0.01,
+            known[name].highest_limit,
         )
         for name, value in reference.items()
     }

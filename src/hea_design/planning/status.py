@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from hea_design.design.goal import Goal
 from hea_design.errors import InputError
-from hea_design.models.posterior import lab_offsets
+from hea_design.models.lab.conditioning import lab_offsets
 from hea_design.models.surrogate import Surrogate
 from hea_design.planning.hypervolume import merits, on_front, volume
-from hea_design.planning.result import PARTIAL, PENDING, STATUSES
+from hea_design.planning.records import PREDICTED, quantities_of
 from hea_design.planning.settings import Settings
-from hea_design.planning.sheets import sheets_of
-from hea_design.planning.situation import Situation
-from hea_design.planning.standing import PREDICTED, quantities_of
+from hea_design.planning.state import CampaignState
+from hea_design.planning.store.result import PARTIAL, PENDING, STATUSES
+from hea_design.planning.store.sheets import sheets_of
 from hea_design.planning.suggestions import Recorded
 from hea_design.tables.tabular import Record, Tabular
 
@@ -24,6 +24,8 @@ class Status(Tabular):
     `rounds` has one record a round; round 0 holds what was recorded before the first. `outlook`
     says what one more round would bring, and `sheets` are those of the latest round.
     """
+
+    report = "campaign"
 
     name: str
     goal: Goal
@@ -76,52 +78,50 @@ class Status(Tabular):
         return f"<Status of {self.name}: {len(self.experiments)} alloys>"
 
 
-def status_of(name: str, situation: Situation, outlook: Record | None, notes: list[str]) -> Status:
+def status_of(name: str, state: CampaignState, outlook: Record | None, notes: list[str]) -> Status:
     """The status of a campaign."""
-    settings, ledger = situation.settings, situation.ledger
-    rounds = _progress(situation.records, settings)
+    settings, ledger = state.settings, state.ledger
+    rounds = _progress(state.records, settings)
     front = set(rounds[-1]["front"] if rounds else ())
     latest = ledger.issued_in(ledger.rounds)
     return Status(
         name,
         settings.goal,
-        situation.model,
-        [record | {"on_front": record["id"] in front} for record in situation.records],
+        state.model,
+        [record | {"on_front": record["id"] in front} for record in state.records],
         rounds,
-        lab_offsets(situation.model),
+        lab_offsets(state.model),
         outlook,
         {"round": ledger.rounds} | sheets_of(latest) if latest else None,
-        (*situation.notes, *notes),
+        (*state.notes, *notes),
     )
 
 
-def recorded(situation: Situation, unchanged: int, notes: list[str]) -> Recorded:
+def recorded(state: CampaignState, unchanged: int, notes: list[str]) -> Recorded:
     """What the ledger's unsaved events changed. Refuses results that the model cannot take."""
-    ledger, condition = situation.ledger, situation.settings.goal.condition
+    ledger, condition = state.ledger, state.settings.goal.condition
     changed = {each.id: each for each in ledger.changed}
     refused = {
         f"  {id}: {reason}": None
         for id, each in changed.items()
-        for row in each.lessons(condition)
-        if (reason := situation.refusal(row.alloy, row.condition))
+        for row in each.training_rows(condition)
+        if (reason := state.refusal(row.alloy, row.condition))
     }
     if refused:
         heading = (
             f"nothing was recorded, as the model cannot learn from {len(refused)} of the results:"
         )
         raise InputError("\n".join([heading, *list(refused)[:20]]))
-    front = set(_front_of(situation.records, situation.settings)[0])
+    front = set(_front_of(state.records, state.settings)[0])
     records = {
-        r["id"]: r | {"on_front": r["id"] in front} for r in situation.records if r["id"] in changed
+        r["id"]: r | {"on_front": r["id"] in front} for r in state.records if r["id"] in changed
     }
-    if known := {
-        id: each.made() for id, each in changed.items() if not situation.refusal(each.made())
-    }:
-        now = situation.predict(known.values()).columns()
+    if known := {id: each.made() for id, each in changed.items() if not state.refusal(each.made())}:
+        now = state.predict(known.values()).columns()
         for row, id in enumerate(known):
             records[id] |= {f"updated_{name}": now[name][row] for name in PREDICTED if name in now}
     return Recorded(
-        list(records.values()), unchanged, lab_offsets(situation.model), (*situation.notes, *notes)
+        list(records.values()), unchanged, lab_offsets(state.model), (*state.notes, *notes)
     )
 
 

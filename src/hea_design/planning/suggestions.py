@@ -1,15 +1,15 @@
 """The results of `suggest` and of `record`."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
 
 from hea_design.design.goal import Goal
-from hea_design.errors import InputError
-from hea_design.tables.tabular import Record, Tabular
+from hea_design.errors import InputError, Message, Spelling
+from hea_design.tables.tabular import Heading, Record, Tabular
 
 if TYPE_CHECKING:
+    from hea_design.models.model import Model
     from hea_design.models.predictions import Prediction, Predictions
-    from hea_design.models.surrogate import Surrogate
 
 
 class NothingToSuggest(InputError):
@@ -20,6 +20,8 @@ class NothingToSuggest(InputError):
 class Suggestions(Tabular):
     """A round: the alloys to melt, each with its `id`, `why` and `masses_g`, and its sheets."""
 
+    report = "alloys"
+
     round: int
     goal: Goal
     seed: int
@@ -28,7 +30,7 @@ class Suggestions(Tabular):
     notes: tuple[str, ...] = ()
 
     @property
-    def model(self) -> "Surrogate":
+    def model(self) -> "Model":
         """The model that chose them, which knows the results so far."""
         return self.predictions.model
 
@@ -41,6 +43,13 @@ class Suggestions(Tabular):
     def status(self) -> str:
         """`met` if the predictions of any alloy meet the goal, else `unmet`."""
         return "met" if any(self.predictions.added["meets_goal"]) else "unmet"
+
+    @property
+    def heading(self) -> Heading:
+        sheets = {"round": self.round} | self.sheets
+        return Heading(
+            f"Round {self.round}", self.goal, self.status == "unmet", self.notes, (), sheets
+        )
 
     def records(self) -> list[Record]:
         return [{"id": record["id"]} | record for record in self.predictions.records()]
@@ -68,10 +77,15 @@ class Recorded(Tabular):
     `unchanged` counts the rows that had been recorded before.
     """
 
+    report = "recorded"
+
     experiments: list[Record]
     unchanged: int
     lab_offsets: dict[str, float]
     notes: tuple[str, ...] = ()
+
+    def worded(self, spelling: Spelling) -> Self:
+        return replace(self, notes=tuple(Message(note).worded(spelling) for note in self.notes))
 
     def records(self) -> list[Record]:
         return self.experiments

@@ -1,4 +1,4 @@
-"""Charts and self-contained pages. Charts are plain plotly specifications until they are shown."""
+"""Results for people to read: terminal text, charts and self-contained pages."""
 
 import os
 from importlib import import_module
@@ -8,40 +8,26 @@ from typing import Any
 
 from hea_design.errors import InputError
 from hea_design.tables.tabular import Tabular
-from hea_design.tables.writer import replacing
-
-# The module of `pages` that has `chart` and `page` for each kind of result, loaded when needed.
-_MODULES = {
-    "Dataset": "measured",
-    "Predictions": "alloys",
-    "PredictedRows": "alloys",
-    "SearchResult": "alloys",
-    "Suggestions": "alloys",
-    "TuneResult": "tune",
-    "Explanation": "explain",
-    "Evaluation": "evaluate",
-    "Status": "campaign",
-    "Recorded": "recorded",
-    "Reproduction": "reproduce",
-}
 
 
 def main_chart(result: Tabular) -> Any:
     """The chart that says most about a result, as a plotly figure."""
-    from hea_design.reporting.plotly_library import figure
+    from hea_design.reporting.charts.plotly_library import figure
 
     return figure(_module_for(result).chart(result))
 
 
 def write_page(result: Tabular, path: str | os.PathLike[str]) -> None:
     """Write a result as one HTML file that works offline."""
+    from hea_design.tables.writing import replacing
+
     html = _module_for(result).page(result)
     with replacing(Path(path)) as draft:
         draft.write_text(html, encoding="utf-8")
 
 
 def _module_for(result: Tabular) -> ModuleType:
-    for kind in type(result).__mro__:
-        if kind.__name__ in _MODULES:
-            return import_module(f"{__name__}.pages.{_MODULES[kind.__name__]}")
-    raise InputError("this result has no chart or page: write it as .csv, .xlsx or .json")
+    """Each has `chart` and `page`, and is loaded only when it is needed."""
+    if result.report is None:
+        raise InputError("this result has no chart or page: write it as .csv, .xlsx or .json")
+    return import_module(f"{__name__}.pages.{result.report}")

@@ -1,1 +1,1 @@
-"""Lab files and published sets in, tables out."""
+"""Measured alloys, and tables of them: read from labs and papers, and written as results."""

@@ -1,22 +1,14 @@
 """Measured alloys."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, overload
 
 from hea_design.alloys import Alloy, Condition, Phase
+from hea_design.alloys.properties import PROPERTIES, RANGES
 from hea_design.errors import InputError, checked_number
 from hea_design.tables.tabular import Record, Tabular
-
-PROPERTIES = ("yield_mpa", "elongation_pct", "uts_mpa", "hardness_hv")
-TESTED = ("yield_mpa", "elongation_pct", "uts_mpa")  # by a tension or compression test
-RANGES = {
-    "yield_mpa": (5, 10_000),
-    "elongation_pct": (0, 2000),
-    "uts_mpa": (5, 10_000),
-    "hardness_hv": (10, 3000),
-    "grain_size_um": (0.001, 1e5),
-}
 
 
 @dataclass(frozen=True)
@@ -75,8 +67,11 @@ class Measurement:
         }
 
     @classmethod
-    def from_record(cls, record: Record) -> "Measurement":
-        """The inverse of `record`."""
+    def from_record(cls, record: Record, known: Container[str] | None = None) -> "Measurement":
+        """The inverse of `record`. A name that is not among the `known` fields is a user's own."""
+        is_own = (name for name in record if known is not None and name not in known)
+        own = {f"input_{name}": record[name] for name in is_own if name in RANGES}
+        record = {name: v for name, v in record.items() if f"input_{name}" not in own} | own
         rest = dict(record)
         alloy = Alloy(rest.pop("formula"), rest.pop("route"))
         condition = Condition(rest.pop("test"), rest.pop("test_temp_c"))
@@ -88,6 +83,8 @@ class Measurement:
 
 class Dataset(Sequence[Measurement], Tabular):
     """An immutable sequence of measurements. `notes` says how its file was understood."""
+
+    report = "measured"
 
     def __init__(self, rows: Iterable[Measurement] = (), notes: Iterable[str] = ()) -> None:
         self._rows = tuple(rows)
@@ -107,6 +104,16 @@ class Dataset(Sequence[Measurement], Tabular):
         """The rows whose alloys hold no element but these."""
         allowed = set(elements)
         return Dataset(row for row in self if allowed.issuperset(row.alloy.composition))
+
+    def without(self, others: Iterable[Measurement]) -> "Dataset":
+        """The rows less one for each of `others`, wherever either came from."""
+        left, kept = Counter(row.bare() for row in others), []
+        for row in self:
+            if left and left[bare := row.bare()]:
+                left[bare] -= 1
+            else:
+                kept.append(row)
+        return Dataset(kept)
 
     def records(self) -> list[Record]:
         return [row.record() for row in self]

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from hea_design.errors import InputError
-from hea_design.tables.dataset import PROPERTIES, Dataset, Measurement
+from hea_design.alloys.properties import PROPERTIES
+from hea_design.errors import InputError, Option
+from hea_design.tables.dataset import Dataset, Measurement
 from hea_design.tables.reading.sheets.opening import Source
 
 
@@ -19,6 +20,7 @@ def measured_rows(data: Source) -> Dataset:
     if not rows:
         raise InputError(
             f"no row holds a measurement: give a column for {', '.join(PROPERTIES)} or phase, or "
-            'name yours with --column, as in "Rp0.2=yield_mpa"'
+            "name yours, as in ",
+            Option("columns", {"Rp0.2": "yield_mpa"}),
         )
     return rows

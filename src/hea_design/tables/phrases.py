@@ -3,15 +3,8 @@
 from collections.abc import Mapping
 
 from hea_design.alloys.alloy import is_room_temperature
+from hea_design.alloys.properties import PROPERTIES, bound_names
 from hea_design.tables.tabular import Record
-
-UNITS = {"yield_mpa": "MPa", "elongation_pct": "%", "uts_mpa": "MPa", "hardness_hv": "HV"}
-NAMES = {
-    "yield_mpa": "yield",
-    "elongation_pct": "elongation",
-    "uts_mpa": "UTS",
-    "hardness_hv": "hardness",
-}
 
 
 def figure(value: float) -> str:
@@ -24,12 +17,6 @@ def per_cent(probability: float) -> str:
     return "<1%" if probability < 0.005 else ">99%" if probability > 0.995 else f"{probability:.0%}"
 
 
-def bound_names(name: str) -> tuple[str, str]:
-    """The fields that hold a property's interval, as `yield_low_mpa` and `yield_high_mpa`."""
-    stem, unit = name.split("_")
-    return f"{stem}_low_{unit}", f"{stem}_high_{unit}"
-
-
 def interval(record: Record, name: str, prefix: str = "") -> str:
     """A predicted property, as in `620 (410-930)`."""
     low, high = (figure(record[prefix + bound]) for bound in bound_names(name))
@@ -38,7 +25,7 @@ def interval(record: Record, name: str, prefix: str = "") -> str:
 
 def predicted_value(record: Record, name: str) -> str:
     """A predicted property with its name and unit, as in `yield 620 (410-930) MPa`."""
-    return f"{NAMES[name]} {interval(record, name)} {UNITS[name]}"
+    return f"{PROPERTIES[name].label} {interval(record, name)} {PROPERTIES[name].unit}"
 
 
 def likeliest_phase(record: Record) -> str:
@@ -61,8 +48,8 @@ def measured_figure(record: Record, name: str, prefix: str = "") -> str:
 def measured_values(record: Record, prefix: str = "") -> str:
     """What was measured, as in `yield 500 MPa, elongation >50 %, FCC`."""
     parts = [
-        f"{NAMES[name]} {measured_figure(record, name, prefix)} {unit}"
-        for name, unit in UNITS.items()
+        f"{each.label} {measured_figure(record, name, prefix)} {each.unit}"
+        for name, each in PROPERTIES.items()
         if record.get(prefix + name) is not None
     ]
     return ", ".join(filter(None, [*parts, record.get(prefix + "phase")]))
@@ -93,4 +80,6 @@ def duration(time_h: float) -> str:
 
 def lab_offsets_text(offsets: Mapping[str, float]) -> str:
     """How far a lab's results lie from the literature's, as in `yield -12 %, UTS +3 %`."""
-    return ", ".join(f"{NAMES[name]} {round(100 * share):+d} %" for name, share in offsets.items())
+    return ", ".join(
+        f"{PROPERTIES[name].label} {round(100 * share):+d} %" for name, share in offsets.items()
+    )

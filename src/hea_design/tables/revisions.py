@@ -5,7 +5,8 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from hea_design.tables.dataset import RANGES, Dataset, Measurement
+from hea_design.alloys.properties import RANGES
+from hea_design.tables.dataset import Dataset, Measurement
 
 _LEAST_AGREEING = 2  # rows that show a table to be an earlier one again; one may be chance
 

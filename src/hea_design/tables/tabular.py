@@ -1,8 +1,10 @@
 """What every result can do: become records, a data frame, a notebook table or a chart."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+
+from hea_design.errors import Spelling
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -10,8 +12,22 @@ if TYPE_CHECKING:
 Record = dict[str, Any]
 
 
+class Heading(NamedTuple):
+    """What a report says of predicted alloys, above their rows."""
+
+    title: str = "Predictions"
+    goal: Any = None  # a `Goal`
+    is_unmet: bool = False
+    notes: Sequence[str] = ()
+    assumptions: Sequence[str] = ()
+    sheets: Record | None = None  # of a campaign's round, with its number under `round`
+
+
 class Tabular(ABC):
     """A result with rows."""
+
+    report: ClassVar[str | None] = None  # the module of `reporting.pages` that draws it
+    draw: ClassVar[Callable[["Tabular"], Any]]  # the package's root connects this to `reporting`
 
     @abstractmethod
     def records(self) -> list[Record]:
@@ -33,9 +49,16 @@ class Tabular(ABC):
 
     def plot(self) -> Any:
         """The result's main chart, as a plotly figure."""
-        from hea_design import reporting
+        return Tabular.draw(self)
 
-        return reporting.main_chart(self)
+    @property
+    def heading(self) -> Heading:
+        """What a report says above the rows."""
+        return Heading()
+
+    def worded(self, spelling: Spelling) -> Self:
+        """The result, with the options in its texts written as an interface writes them."""
+        return self
 
     def _repr_html_(self) -> str:
         return self.to_frame().to_html(max_rows=60)

@@ -7,18 +7,9 @@ import numpy as np
 from hea_design.alloys import Alloy, Condition, Cooling, Origin, StepKind
 from hea_design.alloys.alloy import is_room_temperature
 from hea_design.alloys.step import HEAT_TREATMENTS, SETTINGS_OF
-from hea_design.models.encoding import (
-    COOLING_CODES,
-    NO_STEP,
-    PRESSURE,
-    REDUCTION,
-    TEMP,
-    TIME,
-    Array,
-    Inputs,
-)
-from hea_design.models.outputs import library_of
-from hea_design.models.route_summary import is_kind
+from hea_design.models.arrays import Array, library_of
+from hea_design.models.inputs import COOLING_CODES, NO_STEP, PRESSURE, REDUCTION, TEMP, TIME, Inputs
+from hea_design.models.physics.route_summary import is_kind
 
 _LETTERS = dict.fromkeys(HEAT_TREATMENTS, "T") | {
     StepKind.HIP: "P",

@@ -3,17 +3,19 @@
 import jax
 import jax.numpy as jnp
 
+from hea_design.alloys import properties
 from hea_design.alloys.alloy import TESTS
 from hea_design.alloys.phase import PHASES
+from hea_design.models.arrays import Array, Weights
 from hea_design.models.breakdown import Breakdown
-from hea_design.models.element_table import ElementTable
-from hea_design.models.encoding import Array, Inputs
+from hea_design.models.inputs import Inputs
+from hea_design.models.model import Architecture
+from hea_design.models.network.support import embedding, remoteness, support_margin
 from hea_design.models.outputs import ELONGATION, Outputs
 from hea_design.models.paper.inputs import paper_columns, refusal, step_columns
 from hea_design.models.paper.network import MinMax, run_networks
-from hea_design.models.solidus import solidus_c
-from hea_design.models.support import embedding, remoteness, support_margin
-from hea_design.models.surrogate import Architecture, Weights
+from hea_design.models.physics.element_table import ElementTable
+from hea_design.models.physics.solidus import solidus_c
 
 PROPERTIES = ("yield_mpa", "elongation_pct")
 _OVERSHOOT = 0.1  # of an input's range: how far past its highest value support reaches
@@ -79,8 +81,9 @@ def _strain_before_each_step_pct(weights: Weights, inputs: Inputs) -> Array:
 
 
 def _with_fillers(values: Array) -> Array:
-    """Columns for UTS and hardness, which the paper does not predict."""
-    return jnp.concatenate([values, jnp.ones_like(values)], axis=-1)
+    """Columns for the properties that the paper does not predict."""
+    fillers = jnp.ones((*values.shape[:-1], len(properties.PROPERTIES) - len(PROPERTIES)))
+    return jnp.concatenate([values, fillers], axis=-1)
 
 
 ARCHITECTURE = Architecture("paper", forward, PROPERTIES, refusal=refusal, breakdown=breakdown)

@@ -6,8 +6,7 @@ import flax.linen as nn
 import jax
 import numpy as np
 
-from hea_design.models.encoding import Array
-from hea_design.models.surrogate import Weights
+from hea_design.models.arrays import Array, Weights
 
 PAPER_SIZE = (3, 47)
 

@@ -8,9 +8,8 @@ import jax
 import numpy as np
 import optax
 
-from hea_design.models.encoding import Array
+from hea_design.models.arrays import Array, Weights
 from hea_design.models.paper.network import run_network, run_networks
-from hea_design.models.surrogate import Weights
 
 # The paper gives neither. The rate is Adam's usual one.
 LEARNING_RATE = 1e-3

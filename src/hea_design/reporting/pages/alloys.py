@@ -5,12 +5,12 @@ from itertools import islice
 from typing import Any
 
 from hea_design.alloys import Condition
-from hea_design.reporting import front_chart as front
-from hea_design.reporting import recipes, style
-from hea_design.reporting.markup import charts, document, joined, section
-from hea_design.reporting.recipes import Labelled
-from hea_design.reporting.sheets import printed_sheets
-from hea_design.reporting.style import Chart
+from hea_design.reporting.charts import front, style
+from hea_design.reporting.charts.style import Chart
+from hea_design.reporting.pages import recipes
+from hea_design.reporting.pages.markup import charts, document, joined, section
+from hea_design.reporting.pages.recipes import Labelled
+from hea_design.reporting.pages.sheets import printed_sheets
 
 MAX_ROWS = 2000
 MAX_CARDS = 50
@@ -25,14 +25,13 @@ def page(result: Any) -> str:
     """The front, the table, the compositions, and each recipe in full."""
     every = _labelled(result)
     labelled, first = every[:MAX_ROWS], every[:MAX_CARDS]
-    goal, status = getattr(result, "goal", None), getattr(result, "status", None)
+    heading = result.heading
+    goal, sheets = heading.goal, heading.sheets
     others = [axes for axes in front.objective_axes(goal) if axes != front.STRENGTH_DUCTILITY]
-    sheets = getattr(result, "sheets", None)
-    title = f"Round {result.round}" if sheets else "Recipes" if status else "Predictions"
     blocks = [
         recipes.goal_summary(
-            result,
-            status == "unmet" and "These are the nearest misses.",
+            heading,
+            heading.is_unmet and "These are the nearest misses.",
             len(every) > MAX_ROWS and f"This page has the first {MAX_ROWS:,} rows; a .csv has all.",
         ),
         section(
@@ -49,9 +48,9 @@ def page(result: Any) -> str:
         ),
         section("Compositions", _cut(every), first and charts(recipes.composition_bars(first))),
         section("Each recipe", _cut(every), joined(recipes.recipe_card(*each) for each in first)),
-        sheets and printed_sheets(sheets, result.round),
+        sheets and printed_sheets(sheets, sheets["round"]),
     ]
-    return document(title, blocks, result.model.identity)
+    return document(heading.title, blocks, result.model.identity)
 
 
 def _cut(labelled: Labelled) -> str:
@@ -64,10 +63,10 @@ def _labelled(result: Any) -> Labelled:
 
 
 def _front(result: Any, labelled: Labelled, axes: front.Axes) -> Chart:
-    goal = getattr(result, "goal", None)
+    goal = result.heading.goal
     tests = Counter(Condition(record["test"], record["test_temp_c"]) for _, record in labelled)
     usual = max(tests, key=tests.__getitem__, default=goal.condition if goal else Condition())
-    is_unmet = getattr(result, "status", None) == "unmet"
+    is_unmet = result.heading.is_unmet
     groups: dict[tuple[str, str, str], list] = {}
     for label, record in labelled:
         if not record["in_domain"]:

@@ -1,17 +1,19 @@
 """Where a campaign stands."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from markupsafe import Markup
 
-from hea_design.planning.result import PENDING, STATUSES
+from hea_design.alloys.properties import HEADLINE, PROPERTIES
 from hea_design.planning.status import Status
-from hea_design.reporting import front_chart as front
-from hea_design.reporting import recipes, style
-from hea_design.reporting.markup import charts, document, section, summary, table, tag
-from hea_design.reporting.parity import parity_charts
-from hea_design.reporting.sheets import printed_sheets
-from hea_design.reporting.style import Chart, Trace
+from hea_design.planning.store.result import PENDING, STATUSES
+from hea_design.reporting.charts import front, style
+from hea_design.reporting.charts.parity import parity_charts
+from hea_design.reporting.charts.style import Chart, Trace
+from hea_design.reporting.pages import recipes
+from hea_design.reporting.pages.markup import charts, document, section, summary, table, tag
+from hea_design.reporting.pages.sheets import printed_sheets
 from hea_design.tables import phrases
 from hea_design.tables.tabular import Record
 
@@ -66,8 +68,11 @@ def experiment_table(experiments: Sequence[Record]) -> Markup | None:
             "as predicted": lambda row: recipes.interval_cell(row, "yield_mpa", "predicted_"),
             "Elongation (%)": lambda row: recipes.measured_cell(row, "elongation_pct"),
             "as predicted ": lambda row: recipes.interval_cell(row, "elongation_pct", "predicted_"),
-            "UTS (MPa)": lambda row: recipes.measured_cell(row, "uts_mpa"),
-            "Hardness (HV)": lambda row: recipes.measured_cell(row, "hardness_hv"),
+            **{
+                style.TITLES[name]: partial(recipes.measured_cell, name=name)
+                for name, each in PROPERTIES.items()
+                if each not in HEADLINE
+            },
             "Phase": lambda row: row["phase"],
             "Goal": _goal_cell,
             "Note": lambda row: row["note"],

@@ -3,11 +3,13 @@
 from markupsafe import Markup
 from scipy.stats import binomtest
 
+from hea_design.alloys.properties import PROPERTIES, bound_names
 from hea_design.models.evaluation import Evaluation
-from hea_design.reporting import recipes, style
-from hea_design.reporting.markup import charts, document, section, source_link, summary, table
-from hea_design.reporting.parity import parity_charts
-from hea_design.reporting.style import Chart
+from hea_design.reporting.charts import style
+from hea_design.reporting.charts.parity import parity_charts
+from hea_design.reporting.charts.style import Chart
+from hea_design.reporting.pages import recipes
+from hea_design.reporting.pages.markup import charts, document, section, source_link, summary, table
 from hea_design.tables import phrases
 from hea_design.tables.tabular import Record
 
@@ -21,7 +23,7 @@ def chart(evaluation: Evaluation) -> Chart:
 
 def page(evaluation: Evaluation) -> str:
     """The scores, parity, coverage, phase confusion and the worst rows."""
-    scores = {name: score for name, score in evaluation.summary.items() if name in phrases.UNITS}
+    scores = {name: score for name, score in evaluation.summary.items() if name in PROPERTIES}
     phase = evaluation.summary.get("phase")
     seen, count = evaluation.seen_rows, len(evaluation.dataset)
     blocks = [
@@ -55,7 +57,7 @@ def page(evaluation: Evaluation) -> str:
 
 def _parities(evaluation: Evaluation) -> list[Chart]:
     rows = zip(evaluation.dataset, evaluation.records(), strict=True)
-    names = [n for name in evaluation.model.properties for n in (name, *phrases.bound_names(name))]
+    names = [n for name in evaluation.model.properties for n in (name, *bound_names(name))]
     return parity_charts(
         [row.record() | {f"predicted_{n}": record[n] for n in names} for row, record in rows]
     )
@@ -91,7 +93,7 @@ def _worst(records: list[Record]) -> Markup | None:
 
 
 def _coverage(scores: dict[str, Record]) -> Chart:
-    names = [f"{phrases.NAMES[name]}, {score['rows']:,} rows" for name, score in scores.items()]
+    names = [f"{PROPERTIES[name].label}, {score['rows']:,} rows" for name, score in scores.items()]
     inside = [100 * score["coverage"] for score in scores.values()]
     ranges = [
         binomtest(round(s["coverage"] * s["rows"]), s["rows"]).proportion_ci(0.9)

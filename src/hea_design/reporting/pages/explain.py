@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from hea_design.alloys import Step, StepKind
-from hea_design.design.explaining.explanation import Explanation
-from hea_design.reporting import recipes, style
-from hea_design.reporting.markup import charts, document, section, summary, table
-from hea_design.reporting.process_map import process_maps
-from hea_design.reporting.style import Chart
-from hea_design.tables import phrases
+from hea_design.alloys.properties import PROPERTIES
+from hea_design.design.explain.explanation import Explanation
+from hea_design.reporting.charts import style
+from hea_design.reporting.charts.process_map import process_maps
+from hea_design.reporting.charts.style import Chart
+from hea_design.reporting.pages import recipes
+from hea_design.reporting.pages.markup import charts, document, section, summary, table
 from hea_design.tables.tabular import Record
 
 _SHOWN = ("yield_mpa", "elongation_pct")
@@ -118,7 +119,7 @@ def _slopes(sensitivities: Sequence[Record], kind: str, name: str) -> Chart | No
     rows = [row for row in sensitivities if _kind(row) == kind and name in row]
     if not rows:
         return None
-    unit = "points" if name == "elongation_pct" else phrases.UNITS[name]
+    unit = "points" if name == "elongation_pct" else PROPERTIES[name].unit
     values = [row[name] for row in rows]
     spreads = [row[name.replace("_", "_sd_")] for row in rows]
     names = [_input_name(row) for row in rows]
@@ -136,7 +137,7 @@ def _slopes(sensitivities: Sequence[Record], kind: str, name: str) -> Chart | No
         "hoverinfo": "text",
     }
     per = "" if kind == "setting" else " per at%"
-    x = style.axis(f"Change in {phrases.NAMES[name]} ({unit}{per})", zeroline=True)
+    x = style.axis(f"Change in {PROPERTIES[name].label} ({unit}{per})", zeroline=True)
     return style.chart_of(
         [bars], x, style.names_axis(autorange="reversed"), height=110 + 26 * len(rows)
     )

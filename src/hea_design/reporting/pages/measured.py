@@ -1,10 +1,9 @@
 """A dataset."""
 
-from hea_design.reporting import front_chart as front
-from hea_design.reporting import style
-from hea_design.reporting.markup import charts, document, summary
-from hea_design.reporting.recipes import measured_table
-from hea_design.reporting.style import Chart
+from hea_design.reporting.charts import front, style
+from hea_design.reporting.charts.style import Chart
+from hea_design.reporting.pages.markup import charts, document, summary
+from hea_design.reporting.pages.recipes import measured_table
 from hea_design.tables.dataset import Dataset
 from hea_design.tables.tabular import Record
 

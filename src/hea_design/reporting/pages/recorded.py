@@ -2,10 +2,10 @@
 
 from hea_design.errors import InputError
 from hea_design.planning.suggestions import Recorded
-from hea_design.reporting.markup import document, summary
+from hea_design.reporting.charts.parity import parity_charts
+from hea_design.reporting.charts.style import Chart
 from hea_design.reporting.pages.campaign import as_issued, experiment_table
-from hea_design.reporting.parity import parity_charts
-from hea_design.reporting.style import Chart
+from hea_design.reporting.pages.markup import document, summary
 
 
 def chart(recorded: Recorded) -> Chart:

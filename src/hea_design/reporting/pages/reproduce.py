@@ -4,8 +4,10 @@ from itertools import groupby
 from statistics import median
 
 from hea_design.paper.reproduction import Reproduction
-from hea_design.reporting import style
-from hea_design.reporting.markup import (
+from hea_design.reporting.charts import style
+from hea_design.reporting.charts.parity import parity_chart
+from hea_design.reporting.charts.style import Chart
+from hea_design.reporting.pages.markup import (
     Sorted,
     charts,
     document,
@@ -15,8 +17,6 @@ from hea_design.reporting.markup import (
     table,
     tag,
 )
-from hea_design.reporting.parity import parity_chart
-from hea_design.reporting.style import Chart
 from hea_design.tables.tabular import Record
 
 _PARITY_CAPTION = (

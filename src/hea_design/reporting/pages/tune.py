@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from hea_design.design.tuning.result import TuneResult
-from hea_design.reporting import front_chart as front
-from hea_design.reporting import recipes, style
-from hea_design.reporting.markup import charts, document, section, table
-from hea_design.reporting.pages import explain
-from hea_design.reporting.style import Chart
+from hea_design.design.tune.result import TuneResult
+from hea_design.reporting.charts import front, style
+from hea_design.reporting.charts.style import Chart
+from hea_design.reporting.pages import explain, recipes
+from hea_design.reporting.pages.markup import charts, document, section, table
 from hea_design.tables.phrases import per_cent
 from hea_design.tables.tabular import Record
 
@@ -37,7 +36,7 @@ def page(result: TuneResult) -> str:
     every = {(r["formula"], r["route"]): r for r in (*result.path.records(), *result.records())}
     by_size = sorted(every.values(), key=lambda record: record["change_size"])
     blocks = [
-        recipes.goal_summary(result, best["change_size"] and _in_words(best)),
+        recipes.goal_summary(result.heading, best["change_size"] and _in_words(best)),
         section(
             "Before and after",
             "",

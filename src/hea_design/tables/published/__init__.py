@@ -5,8 +5,8 @@ from collections.abc import Collection
 
 from hea_design.alloys.elements import DEFAULT_ELEMENTS
 from hea_design.tables.dataset import Dataset
-from hea_design.tables.paper_table import corrected_table
 from hea_design.tables.published.borg import read_borg
+from hea_design.tables.published.paper_table import corrected_table
 from hea_design.tables.published.phase_corpus import read_phase_corpus
 from hea_design.tables.published.repeats import with_shared_sources, without_repeats
 from hea_design.tables.published.ultera import read_ultera

@@ -7,7 +7,8 @@ from itertools import combinations
 
 from scipy.cluster.hierarchy import DisjointSet
 
-from hea_design.tables.dataset import PROPERTIES, RANGES, Dataset, Measurement
+from hea_design.alloys.properties import PROPERTIES, RANGES
+from hea_design.tables.dataset import Dataset, Measurement
 from hea_design.tables.published.phase_corpus import PHASE_CORPUS
 
 _TITLE_LETTERS = 60  # enough of a title to tell papers apart
@@ -99,7 +100,7 @@ def _difference(first: Measurement, second: Measurement) -> float:
 
 
 def _is_copy(first: Measurement, second: Measurement) -> bool:
-    gaps = _gaps(first, second, PROPERTIES)
+    gaps = _gaps(first, second, tuple(PROPERTIES))
     return len(gaps) >= 2 and max(gaps) <= _COPY_TOLERANCE and _same_specimen(first, second)
 
 

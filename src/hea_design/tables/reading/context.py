@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from hea_design.alloys import Condition, Origin, Route, Step
 from hea_design.alloys.alloy import is_room_temperature
-from hea_design.tables.dataset import PROPERTIES
+from hea_design.alloys.properties import PROPERTIES
 from hea_design.tables.reading.columns.column import Column
 from hea_design.tables.reading.columns.stated_units import other_units
 from hea_design.tables.reading.statements import Statement
@@ -24,23 +24,23 @@ class Claim(NamedTuple):
     holds: Callable[[Route, Condition], bool]
 
 
-def claims_of(said: Statement, columns: Sequence[Column]) -> Iterator[Claim]:
-    """All that `said` would change in a row that does not agree with it."""
-    for test in sorted(said.tests):
+def claims_of(statement: Statement, columns: Sequence[Column]) -> Iterator[Claim]:
+    """All that `statement` would change in a row that does not agree with it."""
+    for test in sorted(statement.tests):
         yield Claim(test, "test", partial(_is_test, test))
-    for temp_c in sorted(said.test_temps_c):
+    for temp_c in sorted(statement.test_temps_c):
         yield Claim(f"a test at {temp_c:g} °C", "test_temp_c", partial(_is_tested_at, temp_c))
-    if said.is_not_room:
+    if statement.is_not_room:
         yield Claim("a hot or cold test", "test_temp_c", _is_hot_or_cold)
-    for temp_c in sorted(said.loose_temps_c):
+    for temp_c in sorted(statement.loose_temps_c):
         yield Claim(f"{temp_c:g} °C", TEST_OR_ROUTE, partial(_is_heated_to, temp_c))
-    for step in said.steps:
+    for step in statement.steps:
         yield Claim(str(step), "route", partial(_has_step, step))
-    if said.route and not said.steps:
-        yield Claim(str(said.route), "origin", partial(_starts_as, said.route.origin))
-    for text in said.unreadable:
+    if statement.route and not statement.steps:
+        yield Claim(str(statement.route), "origin", partial(_starts_as, statement.route.origin))
+    for text in statement.unreadable:
         yield Claim(text, "route", lambda *_: False)
-    for unit in dict.fromkeys(other_units(columns, said)):
+    for unit in dict.fromkeys(other_units(columns, statement)):
         yield Claim(unit, "unit", lambda *_: False)
 
 
@@ -88,26 +88,28 @@ class Context:
         self._claims: list[tuple[str, Claim]] = []
         self._seen: set[tuple[Route, Condition]] = set()
         in_columns = _fields_stated_by(columns)
-        self._take("test", {t: at for at, said in headings.items() for t in said.tests})
+        self._take("test", {t: at for at, statement in headings.items() for t in statement.tests})
         self._take("test_temp_c", {t: at for at, s in headings.items() for t in s.test_temps_c})
         if "route" not in in_columns:
-            self._take_route({at: said for at, said in headings.items() if said.route})
+            self._take_route(
+                {at: statement for at, statement in headings.items() if statement.route}
+            )
         # A heading may name a step that the columns leave out, so only its other claims give way.
         settled = {"unit", "origin", *self.values, *(in_columns - {"route"})}
         has_results = not in_columns.isdisjoint(PROPERTIES)
-        for place, said in headings.items():
-            is_of_tests = has_results or said.is_all  # and not "Candidates for 1000 °C"
+        for place, statement in headings.items():
+            is_of_tests = has_results or statement.is_all  # and not "Candidates for 1000 °C"
             self._claims += [
                 (place, claim)
-                for claim in claims_of(said, columns)
+                for claim in claims_of(statement, columns)
                 if claim.field not in settled and (is_of_tests or claim.field == "route")
             ]
-        for number, said in asides.items():
-            self.add_aside(number, said)
+        for number, statement in asides.items():
+            self.add_aside(number, statement)
 
-    def add_aside(self, number: int, said: Statement) -> None:
+    def add_aside(self, number: int, statement: Statement) -> None:
         """Take in a line among the rows. It is never used, since it may hold for only some."""
-        self._claims += [(f"row {number}", claim) for claim in claims_of(said, self._columns)]
+        self._claims += [(f"row {number}", claim) for claim in claims_of(statement, self._columns)]
         self._seen.clear()
 
     def agree(self, route: Route, condition: Condition) -> None:
@@ -134,7 +136,9 @@ class Context:
 
     def _take_route(self, headings: Mapping[str, Statement]) -> None:
         """The fullest route, unless the headings speak of several, as in "cast and annealed"."""
-        routes = {said.route: place for place, said in headings.items() if said.route}
+        routes = {
+            statement.route: place for place, statement in headings.items() if statement.route
+        }
         if not routes or any(map(_names_several_routes, headings.values())):
             return
         route = max(routes, key=lambda route: len(str(route)))
@@ -143,10 +147,12 @@ class Context:
             self.notes.append(f"route {route}, from {routes[route]}")
 
 
-def _names_several_routes(said: Statement) -> bool:
-    if re.search(r"\b(vs|versus|or)\b", said.text.lower()):
+def _names_several_routes(statement: Statement) -> bool:
+    if re.search(r"\b(vs|versus|or)\b", statement.text.lower()):
         return True
-    return bool(said.origin and said.steps) and not re.search(r"then|>|followed", said.text)
+    return bool(statement.origin and statement.steps) and not re.search(
+        r"then|>|followed", statement.text
+    )
 
 
 def _fields_stated_by(columns: Sequence[Column]) -> set[str]:

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from hea_design.errors import InputError
-from hea_design.tables.dataset import PROPERTIES
+from hea_design.alloys.properties import PROPERTIES
+from hea_design.errors import InputError, Message, Option
 from hea_design.tables.reading.columns.column import COMPUTED, SOURCES, Column
 from hea_design.tables.reading.columns.elements import element_groups
 from hea_design.tables.reading.columns.lookalikes import hints
@@ -22,19 +22,20 @@ class RowList:
     """Remarks on rows: all are counted, and the first are kept."""
 
     count: int = 0
-    lines: dict[int, str] = field(default_factory=dict)
+    remarks: dict[int, tuple[str, InputError]] = field(default_factory=dict)
     _last: int = 0
 
     def add(self, number: int, name: str, remark: object) -> None:
-        if number == self._last or number in self.lines:  # another test in the same row
+        if number == self._last or number in self.remarks:  # another test in the same row
             return
         self.count, self._last = self.count + 1, number
         if self.count <= MAX_LISTED_ROWS:
-            self.lines[number] = f"  {name}: {remark}"
+            self.remarks[number] = name, InputError(remark, row=number)
 
-    def under(self, heading: str) -> str:
-        more = [f"  and {self.count - len(self.lines):,} more"] * (self.count > len(self.lines))
-        return "\n".join([heading, *(line for _, line in sorted(self.lines.items())), *more])
+    def under(self, heading: str) -> Message:
+        lines = [Message(f"  {name}: ", text) for _, (name, text) in sorted(self.remarks.items())]
+        more = [f"  and {self.count - len(lines):,} more"] * (self.count > len(lines))
+        return Message.joined("\n", [heading, *lines, *more])
 
 
 @dataclass
@@ -53,15 +54,22 @@ class Findings:
         if not self.count:
             raise InputError("there are no rows under the header")
         problems = [*problems, *self.problems][:MAX_LISTED_ROWS]
-        lines = [f"{len(problems)} things are not clear:", *(f"  {p}" for p in problems)]
+        lines = [f"{len(problems)} things are not clear:", *(Message("  ", p) for p in problems)]
         lines = lines if len(problems) > 1 else problems
         is_any_left = self.bad.count < self.count
         if self.bad.count and not (skip_bad_rows and is_any_left):
             listed = self.bad.under(f"{self.bad.count:,} of {self.count:,} rows cannot be used")
-            advice = "Mend those rows" + ", or go on with --skip-bad-rows" * is_any_left
-            lines = [*lines, listed, "The columns were understood so:", *column_notes, f"{advice}."]
+            skip = Message(", or go on with ", Option("skip_bad_rows", True)) if is_any_left else ""
+            lines = [
+                *lines,
+                listed,
+                "The columns were understood so:",
+                *column_notes,
+                Message("Mend those rows", skip, "."),
+            ]
         if lines:
-            raise InputError("\n".join(lines))
+            causes = (error for _, error in self.bad.remarks.values())
+            raise InputError(Message.joined("\n", lines), causes=causes)
 
     def notes(self) -> list[str]:
         """Remarks on the rows that were used, and then those that were not."""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hea_design.alloys import Condition, Route
 from hea_design.alloys.route import UNKNOWN_ROUTE
-from hea_design.errors import InputError
+from hea_design.errors import InputError, Message, Option
 from hea_design.tables.dataset import Dataset, Measurement
 from hea_design.tables.reading.cells import Cell, decimal_mark_of, is_number
 from hea_design.tables.reading.columns.column import SOURCES, Column
@@ -186,8 +186,8 @@ class Table:
     def _reject(self, number: int, cells: list[Cell], reason: object) -> None:
         """A heading or a second header may not be skipped, as it governs the rows under it."""
         self._findings.bad.add(number, self._row_name(number, cells), reason)
-        if (said := stated(text_of(cells))) and said.is_all:
-            self._context.add_aside(number, said)
+        if (statement := stated(text_of(cells))) and statement.is_all:
+            self._context.add_aside(number, statement)
         is_header = (
             not any(is_number(c) for c in cells)
             and sum(bool(meaning_of(str(c))) and not stated(str(c)).names_process for c in cells)
@@ -228,7 +228,9 @@ class Table:
         opening = f"Reading {self.name}" + (f", sheet {sheet.name!r}" if len(sheets) > 1 else "")
         opening += f", from the header on row {header.number}" if header.title else ""
         if others := [repr(s.name) for s, h in found if s is not sheet and h.known > 1]:
-            opening += f" (not {', '.join(others)}: choose with --sheet)"
+            opening = Message(
+                opening, f" (not {', '.join(others)}: choose with ", Option("sheet"), ")"
+            )
         return sheet, header, opening
 
     def _columns(self) -> list[Column]:
@@ -253,15 +255,16 @@ class Table:
         is_named = any(column.is_element or column.field == "formula" for column in self.columns)
         if self._alloy_required and not is_named:
             headers = ", ".join(repr(header[:30]) for header in self._header.headers[:12] if header)
-            unnamed = (
+            unnamed = Message(
                 f"no column names the alloys; row {self._header.number} has {headers}. Head one "
-                'column "formula", or each with its element, or give --column "HEADER=formula"'
+                'column "formula", or each with its element, or give ',
+                Option("columns", {"HEADER": "formula"}),
             )
-            raise InputError("\n".join([*self._column_problems(), unnamed]))
+            raise InputError(Message.joined("\n", [*self._column_problems(), unnamed]))
 
     @contextmanager
     def _naming_the_table(self) -> Iterator[None]:
         try:
             yield
         except InputError as error:
-            raise InputError(f"{self.name}: {error}") from None
+            raise InputError(f"{self.name}: ", error) from None

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from hea_design.alloys import Condition, Route
+from hea_design.errors import Message
 from hea_design.tables.reading.cells import Cell
 from hea_design.tables.reading.columns.column import IGNORE, Column
 from hea_design.tables.reading.columns.lookalikes import is_about_its_row
@@ -42,21 +43,26 @@ class Remarks:
 
     def problems(self) -> list[str]:
         """One for each column with such a cell."""
-        problems = []
+        problems: list[str] = []
         for column, (number, text, claim) in self._first.items():
             fields = claim.field.replace("origin", "route").split(" or ")
             is_uniform = self._is_uniform(column) and fields != ["unit"]
             if len(fields) > 1:  # a temperature alone, or a treatment with no name
                 fields = ["anneal"] if _TIME.search(text) else [fields[0], "anneal_temp_c"]
             advice = (
-                f"give {column.mapped_to(*fields, IGNORE)}"
+                Message("give ", column.mapped_to(*fields, IGNORE))
                 if is_uniform
-                else f"state that under {fields[0]} too or, if it is not meant so, give "
-                + column.mapped_to(IGNORE)
+                else Message(
+                    f"state that under {fields[0]} too or, if it is not meant so, give ",
+                    column.mapped_to(IGNORE),
+                )
             )
             problems.append(
-                f"column {column.name!r} says {text[:60]!r} in row {number}, which that row's "
-                f"route, test and units do not: {advice}"
+                Message(
+                    f"column {column.name!r} says {text[:60]!r} in row {number}, which that row's "
+                    f"route, test and units do not: ",
+                    advice,
+                )
             )
         return problems
 
@@ -69,4 +75,4 @@ class Remarks:
 
     def _claims_in(self, text: str) -> list[Claim]:
         remarks = remarks_in(_CODES.get(text, text))
-        return [claim for said in remarks for claim in claims_of(said, self._columns)]
+        return [claim for statement in remarks for claim in claims_of(statement, self._columns)]

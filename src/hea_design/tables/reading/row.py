@@ -9,10 +9,11 @@ from typing import Any
 
 from hea_design.alloys import Alloy, Composition, Condition, Phase, Route
 from hea_design.alloys.formula import with_unit
+from hea_design.alloys.properties import PROPERTIES, RANGES
 from hea_design.alloys.typography import normalized
-from hea_design.errors import InputError
-from hea_design.tables.carrying import free_name
-from hea_design.tables.dataset import PROPERTIES, RANGES, Measurement
+from hea_design.errors import InputError, Message
+from hea_design.tables.dataset import Measurement
+from hea_design.tables.own_columns import free_name
 from hea_design.tables.reading.cells import Cell, is_missing, is_number
 from hea_design.tables.reading.columns.column import SOURCES, Column
 from hea_design.tables.reading.columns.elements import composition_of, element_groups
@@ -136,7 +137,7 @@ class RowReader:
                     )
                 )
         if errors:
-            raise InputError("; ".join(dict.fromkeys(map(str, errors))))
+            raise InputError(Message.joined("; ", errors), field=errors[0].field)
         rows = rows or [
             Row(number, cells, composition, route, self._defaults | common, frozenset(), own, extra)
         ]
@@ -220,15 +221,15 @@ def _test_in(column: Column, cell: Cell) -> dict[str, Any]:
         if number.bound:
             raise column.error(cell, "that bound cannot be used: give an estimate, or no value")
         return {"test_temp_c": column.converted(number)}
-    said = stated("RT" if ROOM_TEMPERATURE.fullmatch(text) else text)
+    statement = stated("RT" if ROOM_TEMPERATURE.fullmatch(text) else text)
     found: dict[str, set] = {
-        "test": said.tests,
-        "test_temp_c": said.test_temps_c | said.loose_temps_c,
+        "test": statement.tests,
+        "test_temp_c": statement.test_temps_c | statement.loose_temps_c,
     }
-    is_clear = said.is_all and not (said.names_process or said.is_not_room)
+    is_clear = statement.is_all and not (statement.names_process or statement.is_not_room)
     if not is_clear or max(map(len, found.values())) != 1:
         advice = "use tension or compression" if column.field == "test" else "give one number"
-        raise column.error(cell, advice + ", with its temperature" * said.is_not_room)
+        raise column.error(cell, advice + ", with its temperature" * statement.is_not_room)
     return {name: next(iter(values)) for name, values in found.items() if values}
 
 

@@ -69,10 +69,10 @@ class RouteReader:
 
 def _only_names(text: str, route: Route) -> bool:
     """Whether text that is no route is a name, such as `A800`, or says no more than the route."""
-    said = stated(text)
+    statement = stated(text)
     settings = {item for step in route for item in step.settings.items()}
-    is_covered = route.covers(Route(said.steps)) and settings.issuperset(said.loose)
-    return is_covered and not (said.unreadable or said.names_test)
+    is_covered = route.covers(Route(statement.steps)) and settings.issuperset(statement.loose)
+    return is_covered and not (statement.unreadable or statement.names_test)
 
 
 def _joined(first: Route | None, second: Route, is_later: bool) -> Route:

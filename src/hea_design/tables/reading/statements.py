@@ -158,22 +158,22 @@ def stated(text: str) -> Statement:
     """Read `text`. A setting belongs to the step or the test that it stands beside."""
     plain = re.sub(r"(?<=\s)[−–](?=\d)|^[−–]", "-", normalized(text[:_LONGEST]).replace("_", " "))
     plain = _UNIT_FIRST.sub(r"\2 \1", re.sub(r"(?<=\d),(?=\d{3}\b)", "", plain))
-    said = Statement(plain, tokens=list(_TOKEN.finditer(plain)))
-    scan = _Scan(said)
-    for token, following in zip(said.tokens, [*said.tokens[1:], None], strict=False):
+    statement = Statement(plain, tokens=list(_TOKEN.finditer(plain)))
+    scan = _Scan(statement)
+    for token, following in zip(statement.tokens, [*statement.tokens[1:], None], strict=False):
         is_next_to = following and not plain[token.end() : following.start()].strip(" -")
         scan.take(token, following if is_next_to else None)
     for token, settings in scan.mentions:
-        _add_step(said, token, settings)
-    said.is_not_room &= not said.test_temps_c
-    return said
+        _add_step(statement, token, settings)
+    statement.is_not_room &= not statement.test_temps_c
+    return statement
 
 
 class _Scan:
     """Goes through the tokens in order, and keeps track of what the text is now speaking of."""
 
-    def __init__(self, said: Statement) -> None:
-        self._said = said
+    def __init__(self, statement: Statement) -> None:
+        self._said = statement
         self.mentions: list[tuple[re.Match[str], dict[str, Any]]] = []  # of steps, with settings
         self._step: dict[str, Any] | None = None
         self._next_step: dict[str, Any] = {}  # as in "80 % rolled"
@@ -181,7 +181,7 @@ class _Scan:
         self._subject_from = 0  # where the words before the next unit begin
 
     def take(self, token: re.Match[str], neighbour: re.Match[str] | None) -> None:
-        said, word = self._said, token[0].lower()
+        statement, word = self._said, token[0].lower()
         if token["step"]:
             kind = StepKind.parse(STEP_NAME.findall(token[0])[0])
             self._step, self._next_step = {"kind": kind} | self._next_step, {}
@@ -189,18 +189,20 @@ class _Scan:
             self._is_test &= kind == StepKind.ROLL  # which takes no temperature
         elif token["vague"] or _names_a_test(token):
             self._step, self._is_test = None, True
-            said.is_not_room |= bool(token["vague"])
+            statement.is_not_room |= bool(token["vague"])
             if token["test"]:
-                said.tests.add("tension" if token["tension"] else "compression")
+                statement.tests.add("tension" if token["tension"] else "compression")
         elif setting := _setting(token):
             self._take_setting(token, neighbour, *setting)
         elif token["basis"] or token["unit"]:
-            said.units += _units(token, said.text[self._subject_from : token.start()].lower())
+            statement.units += _units(
+                token, statement.text[self._subject_from : token.start()].lower()
+            )
             self._subject_from = token.end()
         elif token["origin"]:
-            said.origin = token[0]
+            statement.origin = token[0]
         elif token["unknown_process"] or token["unitless"]:
-            said.unreadable.append(token[0])
+            statement.unreadable.append(token[0])
             self._step, self._is_test = None, False
         elif token["stop"]:
             self._step, self._is_test, self._subject_from = None, False, token.end()
@@ -211,22 +213,22 @@ class _Scan:
     def _take_setting(
         self, token: re.Match[str], neighbour: re.Match[str] | None, name: str, value: Any
     ) -> None:
-        said, step = self._said, self._step
-        is_linked = re.search(r"\b(at|for|to|by) ?$|@ ?$", said.text[: token.start()].lower())
+        statement, step = self._said, self._step
+        is_linked = re.search(r"\b(at|for|to|by) ?$|@ ?$", statement.text[: token.start()].lower())
         leads_test = neighbour is not None and _names_a_test(neighbour)
         is_test = name == "temp_c" and (self._is_test or token["room"] or leads_test)
         if token["others"]:  # a range or a list is no one step's setting
             values = {value, float(token["first"])}
-            said.test_temps_c |= values if is_test else set()
-            said.loose += [] if is_test else [(name, each) for each in values]
+            statement.test_temps_c |= values if is_test else set()
+            statement.loose += [] if is_test else [(name, each) for each in values]
         elif step and name not in step and _takes(step["kind"], name) and not token["room"]:
             step[name] = value
         elif neighbour and neighbour["step"] and not is_linked and not token["room"]:
             self._next_step[name] = value
         elif is_test:
-            said.test_temps_c.add(value)
+            statement.test_temps_c.add(value)
         elif name != "cooling":
-            said.loose.append((name, value))
+            statement.loose.append((name, value))
 
 
 def _names_a_test(token: re.Match[str]) -> bool:
@@ -260,18 +262,18 @@ def _units(token: re.Match[str], subject: str) -> list[StatedUnit]:
     return [StatedUnit(unit, fields)] if fields else []
 
 
-def _add_step(said: Statement, token: re.Match[str], settings: dict[str, Any]) -> None:
+def _add_step(statement: Statement, token: re.Match[str], settings: dict[str, Any]) -> None:
     """`Annealing study` names a topic; `annealed` and `after annealing` say what was done."""
-    before = said.text[: token.start()].lower()
+    before = statement.text[: token.start()].lower()
     is_done = token[0].lower().endswith("ed") or token[0] == "HIP" or "after" in before
     if re.search(r"\b(not|non|un|without|no|before)\W*$", before) or not (
         is_done or len(settings) > 1
     ):
         return
     with suppress(InputError):
-        said.steps.append(Step(**settings))
+        statement.steps.append(Step(**settings))
         return
-    said.unreadable.append(token[0])
+    statement.unreadable.append(token[0])
 
 
 @lru_cache(maxsize=4096)
@@ -279,10 +281,10 @@ def remarks_in(text: str) -> tuple[Statement, ...]:
     """The parts of a user's note that read as a process or a test, and not as talk about one."""
     remarks = []
     for part in re.split(r"[;()]|[,.](?=\s+\D)", text[:_LONGEST]):
-        said = stated(part)
-        is_exact = any(step.settings for step in said.steps) or (
-            said.names_test and re.search(r"\b(tested|measured|compressed)\b", part.lower())
+        statement = stated(part)
+        is_exact = any(step.settings for step in statement.steps) or (
+            statement.names_test and re.search(r"\b(tested|measured|compressed)\b", part.lower())
         )
-        if said and (said.is_all or is_exact):
-            remarks.append(said)
+        if statement and (statement.is_all or is_exact):
+            remarks.append(statement)
     return tuple(remarks)

@@ -42,11 +42,11 @@ def _test_field(column: Column, cells: list[str]) -> str | None:
     is_headed_so = re.search("mode|load|test", column.header.lower())
     if set(cells) == {"T", "C"} or (set(cells) < {"T", "C"} and is_headed_so):
         return "test"
-    said = [stated(cell) for cell in cells]
-    if not all(each.is_all and not (each.names_process or each.units) for each in said):
+    statement = [stated(cell) for cell in cells]
+    if not all(each.is_all and not (each.names_process or each.units) for each in statement):
         return None
-    names_kind = any(each.tests for each in said)
-    for each in said:
+    names_kind = any(each.tests for each in statement)
+    for each in statement:
         is_temperature = len(each.loose) == len(each.loose_temps_c) == 1
         if not (each.names_test or (is_temperature and (is_headed_so or names_kind))):
             return None

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from hea_design.alloys.elements import SYMBOLS
-from hea_design.errors import InputError
+from hea_design.errors import InputError, Message, Option
 from hea_design.tables.reading.cells import Cell, Number, is_missing, is_number, read_number
 from hea_design.tables.reading.columns.headers import Meaning
 from hea_design.tables.reading.units import UNITS
@@ -102,13 +102,15 @@ class Column:
 
     def error(self, cell: Cell, reason: object) -> InputError:
         """A complaint about one of its cells."""
-        return InputError(f"{self.name} is {str(cell)[:60]!r}: {reason}")
+        return InputError(
+            f"{self.name} is {str(cell)[:60]!r}: {reason}", field=self.field or self.name
+        )
 
-    def mapped_to(self, *fields: str) -> str:
+    def mapped_to(self, *fields: str) -> Message:
         """The options that give it one of these fields."""
-        return " or ".join(f'--column "{self.name}={field}"' for field in fields)
+        return Message.joined(" or ", (Option("columns", {self.name: field}) for field in fields))
 
     def refuse(self, reason: str, *fields: str) -> None:
         """Stop the table over this column, and name the fields that would settle it."""
-        advice = f": rename it, or give {self.mapped_to(*fields)}" if fields else ""
-        self.meaning, self.problem = None, f"column {self.name!r} {reason}{advice}"
+        advice = Message(": rename it, or give ", self.mapped_to(*fields)) if fields else ""
+        self.meaning, self.problem = None, Message(f"column {self.name!r} {reason}", advice)

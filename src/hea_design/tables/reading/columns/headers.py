@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 from hea_design.alloys import Route
 from hea_design.alloys.elements import symbol_named
+from hea_design.alloys.properties import PROPERTIES, RANGES, TESTED
 from hea_design.alloys.typography import normalized
-from hea_design.tables.dataset import PROPERTIES, RANGES
 from hea_design.tables.reading.statements import Statement, stated
 from hea_design.tables.reading.units import UNITS, quantity_of, unit_named
 
 # Patterns match a header in lower case, without its unit, spaces and punctuation.
 _TEMP = r"(temp|temperature|t)"
-_TESTED = r"(tensile|tension|compressive|compression|c(?=ys))?"
 SYNTHESIS = r"(syn?thesis|fabrication|preparation|production|manufactur(e|ing)|melting|casting)"
 FIELDS = {
     "formula": r"(alloy|chemical|nominal)?(formula|composition|chemistry)",
@@ -22,14 +21,7 @@ FIELDS = {
     rf"|process(ing)?(method|steps|conditions?)?|{SYNTHESIS}(method|route|process|technique)"
     r"|synthesis|fabrication"
     r"|(heat|thermomechanical)?treatment|(material|sample|alloy)?(condition|state)",
-    "yield_mpa": rf"(02)?(offset)?{_TESTED}(yield(strength|stress|point)?|t?ys"
-    r"|proof(stress|strength)|(σ|sigma)(y|ys|02)|sy)(02)?(offset)?",
-    "uts_mpa": r"u[tc]s|(compressive|compression|tensile)strength|rm|(σ|sigma)(uts|u|b)"
-    r"|ultimate(tensile|compressive)?(strength|stress)",
-    "elongation_pct": rf"{_TESTED}(total|fracture|failure)?(elongation|elong|el|te|ductility"
-    r"|(ε|epsilon)[ft]?|plasticity)((to|at|after)(failure|fracture|break))?"
-    r"|(fracture|failure|compressive)strain|strain(to|at)(failure|fracture|break)",
-    "hardness_hv": r"(vickers)?(micro)?hardness(vickers|hv\d*)?|hv\d*|vhn|vickers",
+    **{column: each.headers for column, each in PROPERTIES.items()},
     "grain_size_um": r"grain(size|diameter)",
     "phase": r"(observed|xrd|constituent|(type|kind)s?of)?phases?"
     r"(xrd|present|structure|constitution|type|observed|identified)?|(crystal|micro)?structure",
@@ -102,27 +94,32 @@ class Meaning(NamedTuple):
         quantity = "amount" if self.field in ("formula", "label") else self.quantity
         return unit is None or unit in UNITS.get(quantity or "", ())
 
-    def under(self, said: Statement) -> "Meaning | None":
-        """The meaning with the test or process that `said` adds, or None if that is not clear."""
+    def under(self, statement: Statement) -> "Meaning | None":
+        """The meaning with the test or process that `statement` adds; None if that is unclear."""
         if "." in self.field:
-            settings = [*said.loose, *(item for s in said.steps for item in s.settings.items())]
+            settings = [
+                *statement.loose,
+                *(item for s in statement.steps for item in s.settings.items()),
+            ]
             return self._replace(settings=(*self.settings, *settings))
         if self.field not in OBSERVED:
             return self
-        temps_c = said.test_temps_c | said.loose_temps_c
+        temps_c = statement.test_temps_c | statement.loose_temps_c
         # Hardness is as often listed by the temperature of an anneal as by that of its test.
-        is_bare = self.field == "hardness_hv" and not re.search(r"\bat\b|@|hot", said.text.lower())
-        is_unclear = said.unreadable or len(said.loose) > len(said.loose_temps_c)
+        is_bare = self.field not in TESTED and not re.search(
+            r"\bat\b|@|hot", statement.text.lower()
+        )
+        is_unclear = statement.unreadable or len(statement.loose) > len(statement.loose_temps_c)
         if self.field not in PROPERTIES:
-            return None if is_unclear else self._replace(route=self.route or said.route)
-        if is_unclear or len(temps_c) > 1 or len(said.tests) > 1:
+            return None if is_unclear else self._replace(route=self.route or statement.route)
+        if is_unclear or len(temps_c) > 1 or len(statement.tests) > 1:
             return None
-        if (said.is_not_room and not temps_c) or (is_bare and max(temps_c, default=0) > 35):
+        if (statement.is_not_room and not temps_c) or (is_bare and max(temps_c, default=0) > 35):
             return None
         return self._replace(
-            test=self.test or next(iter(said.tests), None),
+            test=self.test or next(iter(statement.tests), None),
             test_temp_c=next(iter(temps_c), None) if self.test_temp_c is None else self.test_temp_c,
-            route=self.route or said.route,
+            route=self.route or statement.route,
         )
 
 
@@ -130,17 +127,20 @@ class Meaning(NamedTuple):
 def meaning_of(header: str) -> Meaning | None:
     """What `header` names, as `Meaning("yield_mpa", "gpa")` for `Yield Strength (GPa)`."""
     header = header[:_LONGEST]
-    said = stated(header)
+    statement = stated(header)
     conditions = ("value", "room", "nitrogen", "vague", "cooling")
     texts = [header]
-    if said or said.loose:
-        texts += [said.without(*conditions), said.without(*conditions, "test", "step", "origin")]
+    if statement or statement.loose:
+        texts += [
+            statement.without(*conditions),
+            statement.without(*conditions, "test", "step", "origin"),
+        ]
     for text in texts:
         if meaning := _plain_meaning(text):
             is_stage = "." in meaning.field
             if text is header and meaning.field not in PROPERTIES:
                 return meaning
-            if meaning.field in OBSERVED or (is_stage and not said.names_test):
+            if meaning.field in OBSERVED or (is_stage and not statement.names_test):
                 is_cys = re.search(r"\b(cys|ucs)\b", header.lower())
                 rest = stated(re.sub(r"0[.,]2 ?%", "", header))
                 return meaning._replace(test="compression" if is_cys else None).under(rest)

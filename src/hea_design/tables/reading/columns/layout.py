@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from hea_design.alloys import Composition, Phase
-from hea_design.errors import InputError
-from hea_design.tables.dataset import PROPERTIES, RANGES
-from hea_design.tables.phrases import bound_names
+from hea_design.alloys.properties import APART_FROM_TEST, PROPERTIES, RANGES, bound_names
+from hea_design.errors import InputError, Option
 from hea_design.tables.reading.cells import Cell
 from hea_design.tables.reading.columns import (
     adoption,
@@ -28,7 +27,8 @@ _FIELD_HINT = (
 )
 # What the tool's own outputs add to an alloy: figures, and words that may name a step.
 _COMPUTED = re.compile(
-    r"(yield|elongation|uts|hardness)_(low|high)_\w+|(phase|goal)_probability"
+    "|".join(name for column in PROPERTIES for name in bound_names(column))
+    + r"|(phase|goal)_probability"
     r"|meets_goal|misses|warning|in_domain|nearest|density_g_cm3|cost_usd_kg|solidus_c"
 )
 _COMMENTARY = ("why", "change", "not_counted", "property")
@@ -57,7 +57,7 @@ def name_columns(
     wanted = {key_of(str(header)): str(field) for header, field in mapping.items()}
     if absent := [h for h in mapping if key_of(str(h)) not in {key_of(c.name) for c in columns}]:
         named = ", ".join(column.header for column in columns if column.header)
-        raise InputError(f"--column names {absent[0]!r}, but the columns are: {named}")
+        raise InputError(Option("columns"), f" names {absent[0]!r}, but the columns are: {named}")
     own_names = {field.name.replace("_", " "): field.name for field in own}
     for column in columns:
         column.is_mapped = key_of(column.name) in wanted
@@ -106,12 +106,14 @@ def _map(column: Column, name: str) -> None:
     if meaning is None:
         column.refuse(f"is mapped to {name}, but there is no such field; {_FIELD_HINT}")
         return
-    said = stated(re.sub(r"0[.,]2 ?%", "", column.header))
-    unit = unit_in(said.without("value"))
+    statement = stated(re.sub(r"0[.,]2 ?%", "", column.header))
+    unit = unit_in(statement.without("value"))
     keeps_unit = bool(unit and meaning.takes(unit) and not (unit == "%" and meaning.unit))
     meaning = meaning._replace(unit=unit) if keeps_unit else meaning
     is_told = meaning.test_temp_c is not None or meaning.route is not None
-    column.meaning = meaning.under(said) or (meaning if is_told or not said.names_test else None)
+    column.meaning = meaning.under(statement) or (
+        meaning if is_told or not statement.names_test else None
+    )
     if column.meaning is None:
         column.refuse("does not say clearly how it was tested", f"{name} at 800C", f"{name} at 25C")
     column.has_own_unit = keeps_unit or is_converted(meaning.unit, meaning.quantity or "amount")
@@ -207,19 +209,23 @@ def _drop_repeated(columns: list[Column]) -> None:
 def _apply_groups(columns: list[Column], headings: Headings) -> None:
     """Give the columns under a heading what it says of their test, process and unit."""
     for group in dict.fromkeys(column.group for column in columns):
-        said, under = stated(group), [column for column in columns if column.group == group]
-        if not (said or said.loose):
+        statement, under = stated(group), [column for column in columns if column.group == group]
+        if not (statement or statement.loose):
             continue
-        is_used = stated_units.apply_units(under, said)
+        is_used = stated_units.apply_units(under, statement)
         for column in under:
-            is_apart = column.field == "hardness_hv" and said.tests  # it only stands next to them
-            is_about = column.field in OBSERVED or ("." in column.field and not said.names_test)
+            is_apart = (
+                column.field in APART_FROM_TEST and statement.tests
+            )  # it only stands next to them
+            is_about = column.field in OBSERVED or (
+                "." in column.field and not statement.names_test
+            )
             if column.meaning and is_about and not is_apart:
                 is_used, field = True, column.field
-                if meaning := column.meaning.under(said):
+                if meaning := column.meaning.under(statement):
                     column.meaning = meaning
                 elif column.meaning.test_temp_c is None and column.meaning.route is None:
                     options = (f"{field} at 800C", f"{field} after anneal 800C 1h", IGNORE)
                     column.refuse(f"stands under {group!r}, which is not clear", *options)
         if not is_used and any(column.meaning for column in under):
-            headings[f"the heading {group!r}"] = said
+            headings[f"the heading {group!r}"] = statement

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hea_design.alloys.elements import symbol_named
-from hea_design.tables.dataset import RANGES
-from hea_design.tables.phrases import NAMES
+from hea_design.alloys.properties import PROPERTIES, RANGES
+from hea_design.errors import Message
 from hea_design.tables.reading.columns.column import IGNORE, Column
 from hea_design.tables.reading.columns.headers import FIELDS, Meaning, meaning_of, readings, unit_in
 from hea_design.tables.reading.columns.process import NOT_DONE
@@ -52,19 +52,15 @@ _HEAT_UNIT = re.compile(r"(?<![/\d])(?<!\d )(° ?[cf]\b|[℃℉])(?!/)|[(\[] ?(d
 # A date, or a time of day.
 _MOMENT = re.compile(r"\d(:\d\d|[-/.]\d+[-/.]\d)")
 _USUAL_NAMES = {
-    "yield_mpa": ("yield", "yieldstrength", "yieldstress"),
-    "uts_mpa": ("tensilestrength",),
-    "elongation_pct": ("elongation",),
-    "hardness_hv": ("hardness",),
+    **{column: each.long_names for column, each in PROPERTIES.items()},
     "grain_size_um": ("grainsize",),
     "test_temp_c": ("testtemp", "testtemperature"),
     **{name: (name,) for name in ("formula", "route", "phase")},
 }
-_SYMBOLS_OF = {
-    "uts_mpa": r"max|peak|ultimate|fracture|break|zug|tensile|^s?u$",
-    "yield_mpa": r"",
-    "elongation_pct": r"^(a\d*|e|e?[tf])$|strain|dehnung|along|[^\x00-\x7f]",
-}
+# The property that any header may be comes last.
+_HINTED = sorted(
+    (each for each in PROPERTIES.values() if each.symbols is not None), key=lambda p: not p.symbols
+)
 
 
 def is_about_its_row(column: Column) -> bool:
@@ -103,11 +99,10 @@ def hints(columns: Sequence[Column]) -> Iterator[str]:
         is_modulus = unit == "gpa" and len(name) == 1 and name != "σ"
         if not unit or is_modulus or _is_plainly_own(column) or "pressure" in name:
             continue
-        for field, symbols in _SYMBOLS_OF.items():
-            if Meaning(field).takes(unit) and re.search(symbols, name):
-                if field not in fields:
-                    yield f"  if it is the {NAMES[field]}, give {column.mapped_to(field)}"
-                break
+        fitting = (p for p in _HINTED if Meaning(p.column).takes(unit))
+        likely = next((each for each in fitting if re.search(each.symbols or "", name)), None)
+        if likely and likely.column not in fields:
+            yield Message(f"  if it is the {likely.label}, give ", column.mapped_to(likely.column))
 
 
 def _words(column: Column) -> set[str]:

@@ -67,11 +67,13 @@ def settle_route_texts(columns: Sequence[Column]) -> None:
     has_others = len(texts) > 1 or any(column.is_process for column in columns)
     for column in texts:
         header = column.header.lower()
-        said = [stated(str(cell)) for cell in column.sample if not NOT_DONE.fullmatch(str(cell))]
+        statement = [
+            stated(str(cell)) for cell in column.sample if not NOT_DONE.fullmatch(str(cell))
+        ]
         if (
             column.is_mapped
             or header == "route"
-            or not said
+            or not statement
             or column.share_read_by(route_parser(column))
         ):
             continue
@@ -82,8 +84,10 @@ def settle_route_texts(columns: Sequence[Column]) -> None:
             column.meaning = Meaning("ht2.step")
         elif (
             has_others
-            or (is_vague and not any(s.names_process or re.search(r"\d", s.text) for s in said))
-            or all(s.names_test or (s.is_all and s.loose_temps_c and is_vague) for s in said)
+            or (
+                is_vague and not any(s.names_process or re.search(r"\d", s.text) for s in statement)
+            )
+            or all(s.names_test or (s.is_all and s.loose_temps_c and is_vague) for s in statement)
         ):
             column.meaning = None
 

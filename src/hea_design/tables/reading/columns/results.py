@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from hea_design.alloys import Condition, Route
-from hea_design.tables.dataset import PROPERTIES, RANGES, TESTED
+from hea_design.alloys.properties import APART_FROM_TEST, PROPERTIES, RANGES, TESTED
 from hea_design.tables.reading.columns.column import IGNORE, Column
 from hea_design.tables.reading.columns.headers import OBSERVED, is_mean
 from hea_design.tables.reading.statements import Statement
@@ -52,7 +52,7 @@ def settle_results(columns: Sequence[Column], headings: Iterable[Statement]) -> 
         s.tests and s.test_temps_c - {_ROOM_C} for s in headings
     ):
         for column in columns:  # a title such as "Compression at 800 °C" is not about hardness
-            if column.meaning and column.field == "hardness_hv" and _test_of(column) == Test():
+            if column.meaning and column.field in APART_FROM_TEST and _test_of(column) == Test():
                 column.meaning = column.meaning._replace(test_temp_c=_ROOM_C)
     for part in ("test", "test_temp_c"):
         _complete([column for column in tested if column.sample], part, part in fields)
@@ -88,16 +88,18 @@ def _complete(tested: list[Column], part: str, has_column: bool) -> None:
     """Settle the test, or its temperature, of the results whose headers leave it out."""
     silent = [c for c in tested if c.meaning and getattr(_test_of(c), part) is None]
     told = [c for c in tested if c.meaning and c not in silent]
-    said = list(dict.fromkeys(getattr(_test_of(column), part) for column in told))
-    if not said or {c.field for c in silent} & {c.field for c in told}:
+    statement = list(dict.fromkeys(getattr(_test_of(column), part) for column in told))
+    if not statement or {c.field for c in silent} & {c.field for c in told}:
         return  # `YS` beside `YS at 800C` is the usual test
     for column in silent:
         assert column.meaning
-        if len(said) == 1 and (part == "test" or (said[0] == _ROOM_C and not has_column)):
-            column.meaning = column.meaning._replace(**{part: said[0]})
+        if len(statement) == 1 and (part == "test" or (statement[0] == _ROOM_C and not has_column)):
+            column.meaning = column.meaning._replace(**{part: statement[0]})
         elif not has_column:
             options = (
-                said if part == "test" else [f"{t:g}C" for t in dict.fromkeys([*said, _ROOM_C])]
+                statement
+                if part == "test"
+                else [f"{t:g}C" for t in dict.fromkeys([*statement, _ROOM_C])]
             )
             word = "in" if part == "test" else "at"
             column.refuse(

@@ -28,14 +28,14 @@ def settle_units(columns: Sequence[Column], headings: Mapping[str, Statement]) -
     notes = []
     for places in (of_names, headings):
         found = {
-            column: said
+            column: statement
             for column in columns
-            if (said := {u: at for at, text in places.items() for u in _said_of(column, text)})
+            if (statement := {u: at for at, text in places.items() for u in _said_of(column, text)})
         }
-        for column, said in found.items():
-            (first, place), *others = said.items()
+        for column, statement in found.items():
+            (first, place), *others = statement.items()
             if others or (not first.is_sure and first.unit == "wt%"):
-                both = " and ".join(f"{unit_text(u.unit)} in {at}" for u, at in said.items())
+                both = " and ".join(f"{unit_text(u.unit)} in {at}" for u, at in statement.items())
                 column.problem = (
                     f"the unit of the table is in doubt ({both}): put it in each header"
                 )
@@ -45,19 +45,19 @@ def settle_units(columns: Sequence[Column], headings: Mapping[str, Statement]) -
     return list(dict.fromkeys(notes))
 
 
-def apply_units(columns: Sequence[Column], said: Statement) -> bool:
+def apply_units(columns: Sequence[Column], statement: Statement) -> bool:
     """Give these columns the units of their heading. Tells whether it names any of them."""
     for column in columns:
-        for unit in _said_of(column, said):
+        for unit in _said_of(column, statement):
             _give(column, unit.unit)
-    return any(re.fullmatch(unit.fields, c.field) for unit in said.units for c in columns)
+    return any(re.fullmatch(unit.fields, c.field) for unit in statement.units for c in columns)
 
 
-def other_units(columns: Sequence[Column], said: Statement) -> list[str]:
-    """The units that `said` names for columns which are read in another."""
+def other_units(columns: Sequence[Column], statement: Statement) -> list[str]:
+    """The units that `statement` names for columns which are read in another."""
     return [
         unit_text(unit.unit)
-        for unit in said.units
+        for unit in statement.units
         for column in columns
         if column.meaning and unit.is_sure and re.fullmatch(unit.fields, column.field)
         if column.unit != unit.unit and not column.unit_column
@@ -109,10 +109,10 @@ def looks_like_kelvin(column: Column) -> bool:
     )
 
 
-def _said_of(column: Column, said: Statement) -> list[StatedUnit]:
+def _said_of(column: Column, statement: Statement) -> list[StatedUnit]:
     return [
         unit
-        for unit in said.units
+        for unit in statement.units
         if _lacks_unit(column) and not column.unit_column
         if column.meaning and re.fullmatch(unit.fields, column.field)
         if column.meaning.takes(unit.unit)

@@ -49,8 +49,8 @@ class Body:
                 self.passed_over["hidden"][number] = None
             elif isinstance(first, str) and first[:1] == "#" and self._is_comment(first):
                 self.passed_over["behind a #"][number] = None
-                if (said := stated(text_of(cells))) and said.is_all:
-                    self.asides[number] = said
+                if (statement := stated(text_of(cells))) and statement.is_all:
+                    self.asides[number] = statement
             elif cells.count("") == len(cells) - 1 and self._named_width > 1 and _is_prose(cells):
                 self.passed_over["only a line of text"][number] = None
                 self.asides[number] = stated(text_of(cells))

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from hea_design.alloys.elements import PAPER_ELEMENTS
+from hea_design.alloys.properties import APART_FROM_TEST
 from hea_design.tables.reading.cells import Cell, is_number
 from hea_design.tables.reading.columns.headers import meaning_of, unit_in
 from hea_design.tables.reading.sheets.sheet import NumberedRow, Spanned
@@ -102,7 +103,7 @@ def _joined(
         heading = top or (heading if is_spanned else "")
         both = heading if heading == bottom else f"{heading} {bottom}".strip()
         alone = meaning_of(bottom)
-        is_beside = not top and alone and alone.field == "hardness_hv" and not has_merges
+        is_beside = not top and alone and alone.field in APART_FROM_TEST and not has_merges
         if is_beside and re.search("tens|compress", heading.lower()):
             both = bottom
         is_needed = bottom and (repeated[bottom] > 1 or _NOT_MEASURED.search(heading))

@@ -12,7 +12,7 @@ from hea_design.errors import InputError
 from hea_design.tables.reading.cells import Cell
 from hea_design.tables.reading.sheets.sheet import Sheet
 from hea_design.tables.tabular import Tabular
-from hea_design.tables.writer import grid_of
+from hea_design.tables.writing import grid_of
 
 MAX_FILE_MB = 250
 _OTHER_FORMATS = {

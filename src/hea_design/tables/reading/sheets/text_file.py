@@ -10,7 +10,7 @@ import clevercsv
 
 from hea_design.errors import InputError
 from hea_design.tables.reading.cells import Cell
-from hea_design.tables.writer import unescaped
+from hea_design.tables.writing import unescaped
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030")
 _SEPARATORS = ",;\t|"

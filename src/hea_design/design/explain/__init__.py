@@ -1,0 +1,1 @@
+"""One prediction taken apart. `explanation.py` is the way in."""

@@ -1,1 +1,0 @@
-"""Taking one prediction apart. `explanation.py` is the way in."""

@@ -1,0 +1,181 @@
+"""The process routes of a design space, as genes from 0 to 1."""
+
+from collections.abc import Callable
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from hea_design.alloys import Cooling, Origin, Route, Step, StepKind
+from hea_design.alloys.step import HEAT_TREATMENTS, SETTINGS
+from hea_design.design.grid.levels import levels_of
+from hea_design.design.space import DesignSpace
+from hea_design.errors import InputError
+from hea_design.models.inputs import COOLING_CODES, NO_STEP, STEP_CODES, padded_slots
+
+SLOTS = 4  # the most steps that a search proposes
+# A route takes one step, or none, from each stage in turn.
+STAGES = (
+    (StepKind.HOMOGENIZE, StepKind.HIP),
+    (StepKind.HOT_ROLL, StepKind.FORGE),
+    (StepKind.ROLL,),
+    (StepKind.ANNEAL,),
+    (StepKind.AGE, StepKind.ROLL),
+)
+_COLUMNS = (*SETTINGS, "cooling")
+_KINDS = {code: kind for kind, code in STEP_CODES.items()}
+_COOLINGS = {code: cooling for cooling, code in COOLING_CODES.items()}
+
+Refusal = Callable[[Route], str | None]
+Option = tuple[StepKind, dict[str, np.ndarray]] | None  # a step and its ladders, or no step
+
+
+class RouteArrays(NamedTuple):
+    """n routes, stage by stage."""
+
+    steps: np.ndarray  # (n, stages): STEP_CODES
+    values: np.ndarray  # (n, stages, 5): the four settings and the cooling code; NaN if not given
+    slopes: np.ndarray  # (n, stages, 5): the change of each value with its gene
+    levels: (
+        np.ndarray
+    )  # (n, setting genes): how far each moves for one rung; 0 where it is not used
+
+
+class RouteGrid:
+    """Genes are one choice of step for each stage, then a place on each setting's ladder.
+
+    `refusal(route)` says why the model cannot express a route; such routes are left out.
+    """
+
+    def __init__(self, space: DesignSpace, refusal: Refusal) -> None:
+        fixed = space.route if isinstance(space.route, Route) else None
+        stages = _open_stages(space, refusal) if fixed is None else _fixed_stages(fixed)
+        self.origin = Origin.CAST if fixed is None else fixed.origin
+        self.slots = SLOTS if fixed is None else padded_slots(len(stages))
+        self.options = np.array([len(stage) for stage in stages])
+        self._tabulate(stages)
+        self.choosing = np.flatnonzero(self.options > 1)  # the stages that have a gene
+        self.setting = np.nonzero(
+            self._level_counts.max(axis=1) > 1
+        )  # and the (stage, column) pairs
+        self.size = len(self.choosing) + len(self.setting[0])
+
+        plans = np.array(list(product(*map(range, self.options))))
+        arrays = self._arrays(plans, np.full((len(plans), len(self.setting[0])), 0.5))
+        routes = [self.route(*row) for row in zip(arrays.steps, arrays.values, strict=True)]
+        offered = {step.kind for route in routes for step in route}
+        sensible = [fixed is not None or _is_sensible(route, offered) for route in routes]
+        usable = [fits and not refusal(route) for fits, route in zip(sensible, routes, strict=True)]
+        if not any(usable):
+            raise InputError(f"{routes[0]}: {refusal(routes[0])}")
+        self.plans = plans[usable]
+        changes = (plans[:, None] != self.plans) + 0.1 * (self.plans > 0)
+        self._nearest_plan = self.plans[changes.sum(axis=2).argmin(axis=1)]
+
+    @property
+    def kinds(self) -> list[StepKind]:
+        """The steps that some route holds."""
+        codes = self._codes[np.arange(len(self.options)), self.plans]
+        return [kind for kind, code in STEP_CODES.items() if code in codes]
+
+    def choice_genes(self, plans: np.ndarray) -> np.ndarray:
+        """The genes that choose these options of each stage."""
+        return ((plans + 0.5) / self.options)[..., self.choosing]
+
+    def plans_of(self, genes: np.ndarray) -> np.ndarray:
+        """The option (n, stages) that is taken at each stage: the usable plan nearest the genes."""
+        plans = np.zeros((len(genes), len(self.options)), int)
+        plans[:, self.choosing] = genes[:, : len(self.choosing)] * self.options[self.choosing]
+        return self._nearest_plan[np.ravel_multi_index(tuple(plans.T), self.options, mode="clip")]
+
+    def arrays(self, genes: np.ndarray) -> RouteArrays:
+        """The routes that these genes stand for."""
+        return self._arrays(self.plans_of(genes), genes[:, len(self.choosing) :])
+
+    def with_setting(
+        self, genes: np.ndarray, kind: StepKind, name: str, value: float
+    ) -> np.ndarray:
+        """These genes, with a setting of each step of one kind on the rung nearest to `value`."""
+        genes, plans = genes.copy(), self.plans_of(genes)
+        for gene, (stage, column) in enumerate(zip(*self.setting, strict=True), len(self.choosing)):
+            for option in np.flatnonzero(self._codes[stage] == STEP_CODES[kind]):
+                at = (stage, option, column)
+                first, count = self._first_level[at], self._level_counts[at]
+                if _COLUMNS[column] == name and count > 1:
+                    level = abs(self._values[first : first + count] - value).argmin()
+                    genes[plans[:, stage] == option, gene] = level / (count - 1)
+        return genes
+
+    def route(self, steps: np.ndarray, values: np.ndarray) -> Route:
+        """One row of `RouteArrays` as a route."""
+        made = []
+        for code, row in zip(steps.tolist(), values.tolist(), strict=True):
+            if code != NO_STEP:
+                *settings, cooling = (None if value != value else value for value in row)
+                named = dict(zip(SETTINGS, settings, strict=True))
+                made.append(Step(_KINDS[code], **named, cooling=_COOLINGS[int(cooling or 0)]))
+        return Route(made, self.origin)
+
+    def _arrays(self, plans: np.ndarray, places: np.ndarray) -> RouteArrays:
+        stage = np.arange(len(self.options))
+        place = np.zeros((len(plans), len(stage), len(_COLUMNS)))
+        place[:, self.setting[0], self.setting[1]] = places
+        gaps = self._level_counts[stage, plans] - 1
+        index = self._first_level[stage, plans] + np.rint(place * gaps).astype(int)
+        levels = ((gaps > 0) / np.maximum(gaps, 1))[:, *self.setting]
+        return RouteArrays(
+            self._codes[stage, plans], self._values[index], self._slopes[index], levels
+        )
+
+    def _tabulate(self, stages: list[list[Option]]) -> None:
+        """Join all ladders end to end, so that a batch of routes is one look-up."""
+        shape = (len(stages), self.options.max())
+        self._codes = np.full(shape, NO_STEP, np.int32)
+        self._level_counts = np.ones((*shape, len(_COLUMNS)), int)
+        self._first_level = np.zeros_like(self._level_counts)
+        values, slopes = [np.nan], [0.0]
+        for stage, option in np.ndindex(shape):
+            if option >= len(stages[stage]) or (step := stages[stage][option]) is None:
+                continue
+            self._codes[stage, option] = STEP_CODES[step[0]]
+            for name, levels in step[1].items():
+                at = (stage, option, _COLUMNS.index(name))
+                self._level_counts[at], self._first_level[at] = len(levels), len(values)
+                values += list(levels)
+                slopes += list(np.gradient(levels) * (len(levels) - 1)) if len(levels) > 1 else [0]
+        self._values, self._slopes = np.array(values), np.array(slopes)
+
+
+def _open_stages(space: DesignSpace, refusal: Refusal) -> list[list[Option]]:
+    """Heat treatments end in a quench, which keeps what they made, if the model can express one."""
+    quenches = not refusal(Route("roll 50% > anneal 800C 1h WQ"))
+    options = {}
+    for kind in space.step_kinds:
+        found = levels_of(kind, space)
+        if kind in HEAT_TREATMENTS and quenches:
+            found["cooling"] = np.array([COOLING_CODES[Cooling.WQ]])
+        if all(len(levels) for levels in found.values()):
+            options[kind] = (kind, found)
+    return [[None, *(options[kind] for kind in stage if kind in options)] for stage in STAGES]
+
+
+def _fixed_stages(route: Route) -> list[list[Option]]:
+    stages: list[list[Option]] = []
+    for step in route:
+        given = {name: getattr(step, name) for name in SETTINGS}
+        given["cooling"] = COOLING_CODES[step.cooling]
+        stages.append([(step.kind, {n: np.array([v]) for n, v in given.items() if v is not None})])
+    return stages or [[None]]
+
+
+def _is_sensible(route: Route, offered: set[StepKind]) -> bool:
+    """Whether a route is short enough, and not another route under a worse name."""
+    kinds = [step.kind for step in route]
+    for before, kind in zip([None, *kinds], kinds, strict=False):
+        worked = before in (StepKind.ROLL, StepKind.HOT_ROLL, StepKind.FORGE, StepKind.HIP)
+        misnamed = StepKind.AGE if worked else StepKind.ANNEAL
+        better = {StepKind.ANNEAL} if worked else {StepKind.HOMOGENIZE, StepKind.AGE}
+        # Two rollings in a row are one that is past the lab's limit.
+        if kind == before or (kind == misnamed and better <= offered):
+            return False
+    return len(kinds) <= SLOTS

@@ -1,0 +1,1 @@
+"""The one optimiser, for searches, tuning and campaigns. `engine.py` is the way in."""

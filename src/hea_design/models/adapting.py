@@ -1,0 +1,84 @@
+"""`train`: a model adapted to a lab's measurements, or new networks trained on them."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from hea_design.errors import InputError
+from hea_design.models.evaluation import Evaluation
+from hea_design.models.lab.conditioning import conditioned, held_out, unconditioned
+from hea_design.models.network.new_elements import with_elements
+from hea_design.models.surrogate import Surrogate
+from hea_design.tables.dataset import Dataset
+from hea_design.tables.measured import measured_rows
+from hea_design.tables.phrases import measured_alloy
+from hea_design.tables.reading.sheets.opening import Source
+from hea_design.tables.revisions import updated
+
+LEAST_ROWS = 5
+MOST_ROWS = 100_000
+
+
+def train(
+    data: Source,
+    base: Surrogate | str | os.PathLike[str] | None = "default",
+    *,
+    name: str = "trained",
+    seed: int = 0,
+    progress: Callable[[int, int], None] | None = None,
+) -> Surrogate:
+    """Adapt `base` to the measurements in `data`, or with `base=None` train from nothing.
+
+    The base's networks stay as they are, and a Gaussian process learns how the lab differs from
+    them, so nothing is forgotten. `about["held_out"]` gives the errors on rows held out in turn.
+    Where `data` is an earlier table again, its corrections replace the rows that `base` learned,
+    and `about["corrections"]` lists them.
+    """
+    rows = Dataset(row if row.source else replace(row, source=name) for row in measured_rows(data))
+    if not LEAST_ROWS <= len(rows) <= MOST_ROWS:
+        raise InputError(
+            f"training takes {LEAST_ROWS} to {MOST_ROWS:,} measured rows, not {len(rows):,}"
+        )
+    symbols = sorted({symbol for alloy in rows.alloys for symbol in alloy.composition})
+    if base is None:
+        from hea_design.models.training.ensemble import train_ensemble
+
+        return Surrogate.load(
+            train_ensemble(
+                rows, elements=symbols, evidence=rows, name=name, seed=seed, progress=progress
+            )
+        )
+    plain, learned = unconditioned(Surrogate.load(base))
+    replaced, rows = updated(learned, rows)
+    outdated = [old for old, _ in replaced]
+    learned, evidence = learned.without(outdated), plain.evidence.without(outdated)
+    start = with_elements(replace(plain, evidence=evidence), symbols)
+    start = conditioned(start, learned) if learned else start
+    before = start.predict(rows)
+    after = replace(before, outputs=held_out(start, rows))
+    model = conditioned(start, rows)
+    scores = {
+        "before": Evaluation(rows, before).summary,
+        "after": Evaluation(rows, after).summary,
+    }
+    corrections = [
+        f"{measured_alloy(old.record())} is now {measured_alloy(new.bare().record())}"
+        for old, new in replaced
+        if old != new.bare()
+    ]
+    about = model.about | {"held_out": scores, "corrections": corrections}
+    return replace(model, name=name, about=about)
+
+
+def train_published(
+    wang: str | os.PathLike[str] | None = None,
+    ultera: str | os.PathLike[str] | None = None,
+    **settings: Any,
+) -> Surrogate:
+    """Train from nothing on the published sets, as the default model is."""
+    from hea_design.models.training.ensemble import train_ensemble
+    from hea_design.tables.published import published_dataset, shippable_evidence
+
+    rows = published_dataset(wang, ultera)
+    return Surrogate.load(train_ensemble(rows, evidence=shippable_evidence(), **settings))

@@ -1,0 +1,1 @@
+"""The default model: networks that give the laws their constants, and its uncertainty."""

@@ -1,0 +1,1 @@
+"""Metallurgy as pure functions of arrays: descriptors, kinetics, strength and the solidus."""

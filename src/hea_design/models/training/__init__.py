@@ -1,0 +1,1 @@
+"""Training new networks. `ensemble.py` is the way in."""

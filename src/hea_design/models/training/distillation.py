@@ -1,0 +1,95 @@
+"""Model-labelled examples that steady the networks where the laws are weak.
+
+The laws describe FCC alloys in tension well. For the rest (BCC and multiphase alloys, compression,
+hardness and phase) the networks also learn from what extra trees and a Gaussian process say of
+compositions between the measured ones. The teachers are then thrown away.
+"""
+
+import numpy as np
+from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import Matern
+
+from hea_design.alloys import Origin, StepKind
+from hea_design.alloys.properties import HARDNESS, index_of
+from hea_design.models.arrays import Weights
+from hea_design.models.compiling import compiled
+from hea_design.models.inputs import ORIGIN_CODES, Inputs
+from hea_design.models.labels import Labels
+from hea_design.models.network.features import descriptors_of
+from hea_design.models.physics.descriptors import DESCRIPTORS
+from hea_design.models.physics.route_summary import is_kind, route_summary
+
+_EXAMPLES = 6000
+_LEAST_ROWS = 200  # with fewer, the laws know better than a teacher
+_MOST_PROCESS_ROWS = 2500  # a Gaussian process is cubic
+_FCC_VALENCE = 7.3
+_ROLLED_WEIGHT = 0.3
+
+
+def flat_features(constants: Weights, inputs: Inputs) -> np.ndarray:
+    """Fractions, descriptors, the route's numbers and Larson-Miller terms, for generic models."""
+    described = np.asarray(compiled(descriptors_of, quick=True)(constants, inputs.fractions))
+    melting_k = described[:, DESCRIPTORS.index("melting_k")]
+    route = route_summary(inputs, melting_k)
+    rolled, heated, warmth, log_hours, *_ = route.T
+    homologous = heated * (0.3 + 0.2 * warmth)
+    larson_miller = homologous * (20 + 4 * log_hours / np.log(10))
+    process = [homologous * melting_k, larson_miller, larson_miller * melting_k]
+    origins = np.eye(len(Origin))[inputs.origin]
+    as_rolled = rolled * (1 - heated)
+    columns = [inputs.fractions, described, route, origins, *process, as_rolled, inputs.test_temp_c]
+    return np.column_stack(columns)
+
+
+def distilled_examples(
+    constants: Weights, inputs: Inputs, labels: Labels, row_weights: np.ndarray, seed: int
+) -> tuple[Inputs, Labels, np.ndarray]:
+    """New alloys, their labels and their weights, from the rows whose weight is not zero."""
+    random = np.random.default_rng(seed)
+    chance = row_weights * labels.measured.any(axis=1)
+    parents = random.choice(len(chance), (_EXAMPLES, 5), p=chance / chance.sum())
+    examples = inputs.take(parents[:, 0])._replace(
+        fractions=_crossed(inputs.fractions[parents], random)
+    )
+    known, new = flat_features(constants, inputs), flat_features(constants, examples)
+    valence = examples.fractions @ constants["table"]["valence"]
+    laws_are_weak = (valence < _FCC_VALENCE) | (examples.compression > 0)
+    made = Labels(*(np.zeros_like(column) for column in labels.take(parents[:, 0])))
+    for index, rows in enumerate(labels.measured.T & (row_weights > 0)):
+        asked = labels.measured[parents[:, 0], index] & (
+            laws_are_weak | (index == index_of(HARDNESS))
+        )
+        if rows.sum() >= _LEAST_ROWS and asked.any():
+            values = labels.latent[rows, index]
+            made.latent[asked, index] = _regressed(known[rows], values, new[asked], random)
+            made.measured[asked, index] = True
+    in_bulk = inputs.origin != ORIGIN_CODES[Origin.FILM]
+    rows = labels.phase.any(axis=1) & in_bulk & (row_weights > 0)
+    if rows.sum() >= _LEAST_ROWS:
+        trees = ExtraTreesClassifier(100, max_features=0.3, random_state=seed)
+        trees.fit(known[rows], labels.phase[rows].argmax(axis=1))
+        made.phase[:, trees.classes_] = trees.predict_proba(new)
+    rolled = is_kind(examples.steps, StepKind.ROLL).any(axis=1)
+    labelled = made.measured.any(axis=1) | made.phase.any(axis=1)
+    return examples, made, labelled * np.where(rolled, _ROLLED_WEIGHT, 1)
+
+
+def _crossed(parents: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Each first parent, with some amounts from the likest of the others, and all jittered."""
+    first, others = parents[:, 0], parents[:, 1:]
+    mate = others[np.arange(len(first)), abs(others - first[:, None]).sum(axis=2).argmin(axis=1)]
+    swapped = random.random(first.shape) < 0.5 * random.random((len(first), 1))
+    amounts = np.where(swapped, mate, first) * random.lognormal(0, 0.3, first.shape) + 1e-6 * first
+    return (amounts / amounts.sum(axis=1, keepdims=True)).astype(np.float32)
+
+
+def _regressed(
+    known: np.ndarray, values: np.ndarray, new: np.ndarray, random: np.random.Generator
+) -> np.ndarray:
+    trees = ExtraTreesRegressor(60, max_features=0.4, random_state=0).fit(known, values)
+    scale = np.sqrt(trees.feature_importances_) / (known.std(axis=0) + 1e-6)
+    rows = random.permutation(len(known))[:_MOST_PROCESS_ROWS]
+    process = GaussianProcessRegressor(Matern(1.5), alpha=0.05, optimizer=None, normalize_y=True)
+    process.fit(known[rows] * scale, values[rows])
+    return (trees.predict(new) + process.predict(new * scale)) / 2

@@ -1,0 +1,123 @@
+"""The optimiser loop, which trains one network."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import optax
+
+from hea_design.models.arrays import Array, Weights, by_property
+from hea_design.models.compiling import compiled
+from hea_design.models.inputs import Inputs
+from hea_design.models.labels import Labels
+from hea_design.models.network.member import Member
+from hea_design.models.physics.descriptors import Features
+
+_BATCH = 192
+_STEPS_AT_ONCE = 100
+_LEARNING_RATE = 0.012
+_WEIGHT_DECAY, _PHASE_WEIGHT_DECAY = 0.7, 0.2
+_TAIL = 4.0  # degrees of freedom of the Student-t loss
+_PROPERTY_WEIGHTS = by_property(yield_mpa=1, elongation_pct=0.7, uts_mpa=0.4, hardness_hv=0.4)
+_PHASE_WEIGHT, _GRAIN_WEIGHT = 0.7, 0.3
+_OFFSET_SD = by_property(
+    yield_mpa=0.08, elongation_pct=0.4, uts_mpa=0.08, hardness_hv=0.08
+)  # of a whole paper, on the latent scale
+OFFSET_SLOTS = 1024
+_OFFSET_GAIN = 4  # offsets learn faster than the networks
+_WARM_UP = 0.05  # of the steps
+
+
+class Examples(NamedTuple):
+    """Rows to train on."""
+
+    features: Features
+    inputs: Inputs
+    labels: Labels
+    paper: Array  # (n,): under OFFSET_SLOTS
+    paper_share: Array  # (n,): one over the paper's rows; 0 for a model-labelled row
+
+
+def member_loss(params: Weights, batch: Examples) -> Array:
+    """Student-t loss on properties, with stopped tests as lower bounds; cross-entropy on phase.
+
+    Each paper has an offset of its own, so that its habits are not put down to its alloys.
+    """
+    labels, is_real = batch.labels, batch.paper_share[:, None] > 0
+    predicted: Any = Member().apply({"params": params["member"]}, batch.features, batch.inputs)
+    offset = _OFFSET_GAIN * params["offsets"].reshape(OFFSET_SLOTS, -1)[batch.paper] * is_real
+    log_scale = jnp.where(is_real, predicted.log_scale, jax.lax.stop_gradient(predicted.log_scale))
+    error = (labels.latent - predicted.mean - offset * _OFFSET_SD) * jnp.exp(-log_scale)
+    exact = (_TAIL + 1) / 2 * jnp.log1p(error**2 / _TAIL) + log_scale
+    properties = jnp.where(labels.is_bound, jax.nn.softplus(1.5 * error), exact) * labels.measured
+    grain_error = labels.log_grain_um + 2 * jnp.log(predicted.states.fineness[-1])
+    return jnp.mean(
+        properties @ _PROPERTY_WEIGHTS
+        + _PHASE_WEIGHT * optax.softmax_cross_entropy(predicted.phase_logits, labels.phase)
+        + _GRAIN_WEIGHT * jnp.log1p(grain_error**2) * labels.has_grain
+        + jnp.sum(offset**2, axis=1) / 2 * batch.paper_share
+    )
+
+
+def train_member(examples: Examples, row_weights: np.ndarray, steps: int, seed: int) -> Weights:
+    """The parameters of one `Member`."""
+    first = jax.tree.map(lambda column: column[:1], examples)
+    start = compiled(_initial, quick=True)(jax.random.key(seed), first)
+    return minimised(member_loss, start, examples, row_weights, steps, seed)["member"]
+
+
+def _initial(key: Array, example: Examples) -> Weights:
+    member = Member().init(key, example.features, example.inputs)["params"]
+    return {"member": member, "offsets": jnp.zeros(len(_OFFSET_SD) * OFFSET_SLOTS)}
+
+
+def minimised(
+    loss: Callable[[Weights, Any], Array],
+    params: Weights,
+    examples: Any,
+    row_weights: np.ndarray,
+    steps: int,
+    seed: int,
+) -> Weights:
+    """`params` after AdamW on batches of `examples`, drawn in proportion to `row_weights`."""
+    random, chance = np.random.default_rng(seed), row_weights / row_weights.sum()
+    carry = params, compiled(_OPTIMISER.init, quick=True)(params)
+    count = np.arange(steps + -steps % _STEPS_AT_ONCE)
+    warm_up = optax.linear_schedule(0, 1, _WARM_UP * count[-1])
+    rates = np.asarray(
+        warm_up(count) * optax.cosine_decay_schedule(_LEARNING_RATE, count[-1])(count)
+    )
+    for part in rates.reshape(-1, _STEPS_AT_ONCE):
+        rows = random.choice(len(chance), (_STEPS_AT_ONCE, _BATCH), p=chance)
+        batches = jax.tree.map(lambda column, rows=rows: column[rows], examples)
+        carry = jax.block_until_ready(_descent(loss)(carry, batches, part))
+    return jax.device_get(carry[0])
+
+
+def _kernels(of_phases: bool) -> Callable[[Weights], Weights]:
+    def is_one(path: tuple, _: Array) -> bool:
+        names = [part.key for part in path]
+        return names[-1] == "kernel" and ("phases" in names) == of_phases
+
+    return lambda params: jax.tree.map_with_path(is_one, params)
+
+
+_OPTIMISER = optax.chain(
+    optax.clip_by_global_norm(1.0),
+    optax.scale_by_adam(),
+    optax.add_decayed_weights(_WEIGHT_DECAY, _kernels(of_phases=False)),
+    optax.add_decayed_weights(_PHASE_WEIGHT_DECAY, _kernels(of_phases=True)),
+)
+
+
+@cache
+def _descent(loss: Callable[[Weights, Any], Array]) -> Callable[..., Any]:
+    def step(carry: tuple, draw: tuple) -> tuple[tuple, None]:
+        (params, state), (batch, rate) = carry, draw
+        updates, state = _OPTIMISER.update(jax.grad(loss)(params, batch), state, params)
+        return (optax.tree.add_scale(params, -rate, updates), state), None
+
+    return compiled(lambda carry, *draws: jax.lax.scan(step, carry, draws)[0], quick=False)

@@ -1,0 +1,1 @@
+"""Choosing the next round of melts. `rounds.py` is the way in."""

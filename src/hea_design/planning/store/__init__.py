@@ -1,0 +1,1 @@
+"""A campaign's folder: its settings, its journal, and what goes into them."""

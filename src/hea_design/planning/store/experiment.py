@@ -1,0 +1,152 @@
+"""One alloy of a campaign, and the results on its specimens."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from statistics import fmean
+
+from hea_design.alloys import Alloy, Condition, Route
+from hea_design.alloys.properties import PROPERTIES, RANGES
+from hea_design.alloys.route import UNKNOWN_ROUTE
+from hea_design.errors import InputError
+from hea_design.planning.store.result import (
+    COMPLETE,
+    FAILED,
+    LOST,
+    MEASURED,
+    PARTIAL,
+    PENDING,
+    STATUSES,
+    TEST,
+    Result,
+    name_key,
+)
+from hea_design.tables.dataset import Measurement
+from hea_design.tables.tabular import Record
+
+_SAME_TEST_C = 10
+alloy_of = lru_cache(maxsize=8192)(Alloy)
+
+
+@dataclass(eq=False)
+class Experiment:
+    """An alloy that was suggested, or made outside the campaign, which `issued` is empty for."""
+
+    id: str
+    round: int
+    planned: Alloy
+    issued: Record = field(default_factory=dict)
+    is_named: bool = True  # its id is a round's or a user's, and not just a number
+    results: dict[str, Result] = field(default_factory=dict)  # by the specimen's name
+    history: list[Record] = field(default_factory=list)
+    is_renamed: bool = False  # some of its results have moved to another id
+    is_analysed: bool = False  # some result has, or had, a measured composition
+
+    def __post_init__(self) -> None:
+        self.key = name_key(self.id)  # of the id as it was given, which a merge may lengthen
+
+    @property
+    def standing(self) -> dict[str, Result]:
+        """The results that are not withdrawn."""
+        return {name: result for name, result in self.results.items() if not result.withdrawn}
+
+    @property
+    def has_results(self) -> bool:
+        """Whether any result that stands holds a measurement."""
+        return any(not r.is_void and r.values.keys() & {*MEASURED} for r in self.results.values())
+
+    def status(self, wanted: Sequence[str]) -> str:
+        """The best status of any specimen. Tests on several specimens add up to complete."""
+        results = self.standing.values()
+        found = {result.status(wanted) for result in results}
+        known = {name for r in results if r.status(wanted) == PARTIAL for name in r.values}
+        if known and known.issuperset(wanted):
+            return COMPLETE
+        if not found and not self.issued:
+            return LOST  # an outside alloy whose results were all withdrawn
+        return next((s for s in (COMPLETE, PARTIAL, FAILED, PENDING, LOST) if s in found), PENDING)
+
+    def usual_test(self, condition: Condition) -> Record:
+        """The test that it was suggested for, or else `condition`."""
+        return {name: self.issued.get(name, getattr(condition, name)) for name in TEST}
+
+    def made(self, result: Result | None = None) -> Alloy:
+        """The measured composition and actual route: a specimen's own, or else the button's."""
+        kept = (r for r in self.results.values() if not r.is_void)
+        own = (result or next(kept, Result())).values
+        formula = own.get("formula")
+        if formula is None and self.is_analysed:
+            results = (r for r in self.results.values() if not r.is_void)
+            formula = next((r.values["formula"] for r in results if "formula" in r.values), None)
+        if formula is None and "route" not in own:
+            return self.planned
+        return alloy_of(formula or self.planned.composition, own.get("route", self.planned.route))
+
+    def may_be_on(self, route: Route, result: Result) -> bool:
+        """Whether a result's route may be this one, with more or less of it known."""
+        made = self.made(result).route
+        is_alike = len(made.steps) == len(route.steps) and (
+            made.covers(route) or route.covers(made)
+        )
+        return is_alike or route == self.planned.route or UNKNOWN_ROUTE in (route, made)
+
+    def measurement(self, result: Result, condition: Condition) -> Measurement:
+        """One result as a measurement, under `condition` unless it names its own test."""
+        values = result.values
+        if values.get("status", PARTIAL) not in STATUSES:
+            raise InputError(f"the status is {values['status']!r}: use {', '.join(STATUSES)}")
+        bounds = {name for name in RANGES if isinstance(values.get(name), str)}
+        measured: Record = {name: values.get(name) for name in MEASURED}
+        measured |= {name: float(values[name].removeprefix(">")) for name in bounds}
+        return Measurement(
+            self.made(result),
+            Condition(*(values.get(name, getattr(condition, name)) for name in TEST)),
+            **measured,
+            lower_bounds=frozenset(bounds),
+            source=self.id,
+            collection="campaign",
+        )
+
+    def training_rows(self, condition: Condition) -> list[Measurement]:
+        """What the model may learn. A failed melt's phase is real, but its strength is not."""
+        rows = []
+        for result in self.standing.values():
+            row, status = self.measurement(result, condition), result.values.get("status")
+            if status == FAILED:
+                row = Measurement(row.alloy, row.condition, phase=row.phase, source=self.id)
+            if status != LOST:
+                rows += _with_hardness_apart(row, result.values.get("hardness_temp_c"))
+        return [row for row in rows if row.has_properties or row.phase]
+
+    def summary(self, condition: Condition, wanted: Sequence[str]) -> Record:
+        """The mean of the specimens tested under `condition`, and their commonest phase.
+
+        Hardness that the goal does not ask for is given as measured at room temperature.
+        """
+        rows = self.training_rows(condition)
+        phases = Counter(row.phase.value for row in rows if row.phase)
+        tested = [row for row in rows if _compares("", row.condition, condition)]
+        summary: Record = {}
+        for name in PROPERTIES:
+            usual = condition if name != "hardness_hv" or name in wanted else Condition()
+            alike = (row for row in rows if _compares(name, row.condition, usual))
+            values = [value for row in alike if (value := getattr(row, name)) is not None]
+            summary[name] = round(fmean(values), 2) if values else None
+        return summary | {
+            "phase": max(phases, key=phases.__getitem__, default=None),
+            "lower_bounds": sorted({name for row in tested for name in row.lower_bounds}),
+        }
+
+
+def _compares(name: str, first: Condition, second: Condition) -> bool:
+    same_kind = first.test == second.test or name == "hardness_hv"
+    return same_kind and abs(first.test_temp_c - second.test_temp_c) <= _SAME_TEST_C
+
+
+def _with_hardness_apart(row: Measurement, temp_c: float | None) -> list[Measurement]:
+    if temp_c is None or row.hardness_hv is None:
+        return [row]
+    blanks: Record = dict.fromkeys(name for name in MEASURED if name != "hardness_hv")
+    condition = replace(row.condition, test_temp_c=temp_c)
+    return [replace(row, hardness_hv=None), replace(row, condition=condition, **blanks)]

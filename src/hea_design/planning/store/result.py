@@ -1,0 +1,98 @@
+"""What is known of one specimen, and when two statements are of the same measurement."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any
+
+from hea_design.alloys.properties import RANGES
+from hea_design.planning.store.migrations import Values
+from hea_design.tables.tabular import Record
+
+STATUSES = COMPLETE, PARTIAL, FAILED, LOST = "complete", "partial", "failed", "lost"
+PENDING = "pending"
+MEASURED = (*RANGES, "phase")
+TEST = ("test", "test_temp_c")
+CONDITIONS = (*TEST, "hardness_temp_c")
+FIELDS = ("status", "formula", "route", *TEST, *MEASURED, "hardness_temp_c", "note")
+_NEXT_STATUSES = {PARTIAL: (COMPLETE, FAILED, LOST), COMPLETE: (PARTIAL,)}
+_MOST_ROUNDING = 0.005  # of a value, by a spreadsheet that saves it as it is shown
+
+
+def name_key(name: str) -> str:
+    """An id or a specimen's name, less what a spreadsheet changes: `01`, `1` and `1.0` are one."""
+    name = " ".join(name.split()).casefold()
+    if re.fullmatch(r"\+?\d{1,20}([.,]\d*)?(e\+?\d\d?)?", name):
+        return f"{Decimal(name.replace(',', '.')).normalize():f}"
+    return name
+
+
+def numbers_in(values: Record) -> list[tuple[str, Any]]:
+    """The measured figures among these values."""
+    return [(name, values[name]) for name in RANGES if name in values]
+
+
+@dataclass(eq=False)
+class Result:
+    """One specimen. A lower bound is held as text, as in `>50`.
+
+    `values` has keys from FIELDS, and an `OwnColumn` for each of the user's. `earlier` holds every
+    value that each key ever had, so that recording an old file again undoes no correction.
+    """
+
+    values: Values = field(default_factory=dict)
+    earlier: dict[str, list[Any]] = field(default_factory=dict)
+    withdrawn: bool = False
+    is_named: bool = False  # by its user, and not just numbered
+    history: list[Record] = field(default_factory=list)
+    file: str = ""  # that it first came from
+    lines: dict[str, int] = field(default_factory=dict)  # of the journal, that last set each key
+
+    def status(self, wanted: Sequence[str]) -> str:
+        """The stated status, but a result with all that the goal needs is complete."""
+        stated = self.values.get("status", PARTIAL)
+        if stated != PARTIAL:
+            return stated
+        if not any(name in self.values for name in MEASURED):
+            return PENDING
+        return COMPLETE if all(name in self.values for name in wanted) else PARTIAL
+
+    @property
+    def is_void(self) -> bool:
+        """Whether a new measurement may take its place."""
+        return self.withdrawn or self.values.get("status") == LOST
+
+    def unknown(self, values: Record) -> Record:
+        """Those of `values` that it has never held."""
+        return {
+            key: value
+            for key, value in values.items()
+            if not any(_is_same(value, old) for old in self.earlier.get(key, ()))
+        }
+
+    def clashes(self, values: Record) -> list[str]:
+        """The fields in which these values would replace what it holds."""
+        return [
+            key
+            for key, value in self.unknown(values).items()
+            if key in FIELDS and key != "note" and key in self.values
+            if key != "status" or value not in _NEXT_STATUSES.get(self.values[key], ())
+        ]
+
+    def is_stated_by(self, values: Record) -> bool:
+        """Whether `values` are of this measurement: they share a figure, and differ in none."""
+        unknown = self.unknown(values)
+        if any(key in unknown and key in self.earlier for key in (*MEASURED, *CONDITIONS)):
+            return False
+        shared = RANGES if numbers_in(values) else ("phase", "status", "note")
+        has_more = not numbers_in(values) and numbers_in(self.values)
+        return not has_more and any(key in values and key not in unknown for key in shared)
+
+
+def _is_same(value: Any, old: Any) -> bool:
+    """Whether the two are equal, or `value` is `old` shown with fewer decimals."""
+    if not (isinstance(value, float) and isinstance(old, float)):
+        return bool(value == old)
+    decimals = len(f"{value:.10g}".partition(".")[2])
+    return abs(value - old) <= min(0.5001 * 10.0**-decimals, _MOST_ROUNDING * abs(old))
