@@ -151,7 +151,7 @@ WANG = "Hom_Temp(K),CR(%),Anneal_Temp(K),Anneal_Time(h)"
             "roll 80% > anneal 800C 30min WQ",
         ),
         (
-            "Rolling reduction (%),Anneal,Forged",
+            "Cold rolling reduction (%),Anneal,Forged",
             "80,800C 1h,yes",
             "forge > roll 80% > anneal 800C 1h",
         ),

@@ -5,7 +5,7 @@ from itertools import chain
 
 from hea_design.alloys.elements import SYMBOLS, atomic_mass, checked_symbol
 from hea_design.alloys.misspelling import MISCASED, likely_formula
-from hea_design.alloys.typography import normalized
+from hea_design.alloys.typography import normalized, uncited
 from hea_design.errors import InputError
 
 MAX_FORMULA_LENGTH = 500
@@ -41,7 +41,7 @@ def parse_formula(text: str) -> Amounts:
         raise InputError(f"a formula has at most {MAX_FORMULA_LENGTH} characters, not {len(text)}")
     if amounts := _plain_amounts(text):
         return amounts
-    plain = re.sub(r"_\{([^{}]*)\}", r"\1", normalized(text))
+    plain = re.sub(r"_\{([^{}]*)\}", r"\1", uncited(normalized(text)))
     plain = " ".join(re.sub(r"</?sub>", "", plain).translate(_SAME).split())
     plain = re.sub(r"(?<=\d),(?=\d)", ".", plain)
     unit = _UNIT.search(plain)

@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cached_property, lru_cache
 from itertools import dropwhile
 
-from hea_design.alloys.step import STEP_NAME, Step
+from hea_design.alloys.step import STEP_NAME, Step, StepKind
 from hea_design.alloys.typography import normalized
 from hea_design.errors import InputError
 
@@ -36,6 +36,7 @@ _ORIGIN_NAMES = {  # without spaces and punctuation
 _step = lru_cache(maxsize=16384)(Step.parse)
 _ARROW = re.compile(r"[-=]*>|[→⇒]")
 _CONJUNCTION = re.compile(r"([,;+]|\b(?:and then|then|and|followed by)\b)", re.IGNORECASE)
+_HEAT_AND_TIME = re.compile(r"\s*A?\s*(\d+\s*°?\s*[CK]\b\D*\d[\d.]*\s*(?:h|min|s).*)")
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -109,11 +110,22 @@ def _phrases(text: str) -> list[str]:
     phrases = [first]
     for conjunction, phrase in zip(rest[::2], rest[1::2], strict=True):
         is_start = _origin_named(phrases[-1])
-        if is_start or (STEP_NAME.search(phrase) and STEP_NAME.search(phrases[-1])):
+        heat = None if STEP_NAME.search(phrase) else _HEAT_AND_TIME.fullmatch(phrase)
+        if heat and _is_cold_rolling(phrases[-1]):
+            phrases.append(f"anneal {heat[1]}")
+        elif is_start or (STEP_NAME.search(phrase) and STEP_NAME.search(phrases[-1])):
             phrases.append(phrase)
         else:
             phrases[-1] += conjunction + phrase
-    return phrases
+    sides = re.split(r"\bafter\b", text, flags=re.IGNORECASE)
+    is_reversed = len(phrases) == 1 and len(sides) == 2 and all(map(STEP_NAME.search, sides))
+    return sides[::-1] if is_reversed else phrases
+
+
+def _is_cold_rolling(phrase: str) -> bool:
+    """A bare `rolled` may be hot, and then a temperature after it is its own."""
+    name = STEP_NAME.search(phrase)
+    return bool(name and name[0][0] in "cC" and StepKind.parse(name[0]) == StepKind.ROLL)
 
 
 UNKNOWN_ROUTE = Route(origin=Origin.UNKNOWN)

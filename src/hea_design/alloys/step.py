@@ -109,7 +109,8 @@ STEP_NAME = re.compile(
     rf"(?<![a-z])(?!(?<=\d)hr|(?<=\d )hr)(?:{'|'.join(_KIND_NAMES.values())})(?![a-z])", re.I
 )
 _FILLER = re.compile(
-    r"(?:[\s,;:/@()×+]|-(?!\d)|(?<=[a-z%])-|\.$|(?:at|for|to|by|and|then|reduction|x)(?![a-z]))*",
+    r"(?:[\s,;:/@()×+]|-(?!\d)|(?<=[a-z%])-|\.$"
+    r"|(?:at|for|to|by|and|then|followed|with|of|thickness|reduction|x)(?![a-z]))*",
     re.IGNORECASE,
 )
 _WORD = re.compile(

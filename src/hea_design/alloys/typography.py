@@ -15,3 +15,8 @@ def normalized(text: str) -> str:
             text = text.replace(command, sign)
         text = text.replace("$", "")
     return text if text.isascii() else unicodedata.normalize("NFKC", _FOOTNOTE.sub("", text))
+
+
+def uncited(text: str) -> str:
+    """`text` without a closing citation, such as ` [12]` or ` [3, 5-7]`."""
+    return re.sub(r"(?<=\S) \[[1-9]\d{0,2}(?:[,–-] ?[1-9]\d{0,2})*\]$", "", text)

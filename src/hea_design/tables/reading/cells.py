@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from hea_design.alloys.typography import normalized
+from hea_design.alloys.typography import normalized, uncited
 from hea_design.errors import InputError
 from hea_design.tables.reading.units import unit_named
 
@@ -31,7 +31,9 @@ _WITH_MARK = {
     ",": re.compile(r"[+-]?(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?([eE][+-]?\d+)?"),
 }
 _HOURS_AND_MINUTES = re.compile(
-    r"(\d+) ?h(?:ours?|rs?)? ?(?:and )?(\d\d?) ?min(?:ute)?s?|(\d+):([0-5]\d):00", re.IGNORECASE
+    r"(?:(?P<days>\d+) days?,? )?"
+    r"(?:(\d+) ?h(?:ours?|rs?)? ?(?:and )?(\d\d?) ?min(?:ute)?s?|(\d+):([0-5]\d):00)",
+    re.IGNORECASE,
 )
 _POWER_OF_TEN = re.compile(r"(?<=\d)\s*[×x·]\s*10([⁻⁰¹²³⁴-⁹]+)")
 _LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
@@ -107,9 +109,10 @@ def _parts(cell: str) -> tuple[str, str | None, str | None] | None:
     plain = _POWER_OF_TEN.sub(lambda power: "e" + power[1].translate(_LOWERED), cell)
     if re.search("[⁰¹²³⁴-⁹]", plain) and re.match(r"10\D", plain):
         return None  # a power or a footnote
-    plain = re.sub(r"^[−–]", "-", normalized(plain)).rstrip("* ")
+    plain = re.sub(r"^[−–]", "-", uncited(normalized(plain))).rstrip("* ")
     if time := _HOURS_AND_MINUTES.fullmatch(plain):
-        return str(60 * int(time[1] or time[3]) + int(time[2] or time[4])), "min", None
+        hours = 24 * int(time["days"] or 0) + int(time[2] or time[4])
+        return str(60 * hours + int(time[3] or time[5])), "min", None
     found = _NUMBER.fullmatch(re.sub(r"^(.*\d)\s*\+$", r">\1", plain))
     if not found:
         return None

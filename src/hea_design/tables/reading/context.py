@@ -2,18 +2,25 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from hea_design.alloys import Condition, Origin, Route, Step
 from hea_design.alloys.alloy import is_room_temperature
-from hea_design.alloys.properties import PROPERTIES
-from hea_design.tables.reading.columns.column import Column
+from hea_design.alloys.properties import HARDNESS, PROPERTIES
+from hea_design.errors import Message
+from hea_design.tables.reading.cells import Cell
+from hea_design.tables.reading.columns.column import IGNORE, Column
 from hea_design.tables.reading.columns.stated_units import other_units
-from hea_design.tables.reading.statements import Statement
+from hea_design.tables.reading.statements import Statement, stated
 
 TEST_OR_ROUTE = "test_temp_c or route"  # the field of a temperature that stands alone
 _SAME_TEMP_C = 10
+_MARK = re.compile(r"\*+|[†‡§¹²³⁴ᵃᵇᶜᵈ]")
+# `CR = cold rolled`: an abbreviation, and words of which one starts as it does.
+_DEFINITION = re.compile(
+    r"\b(([A-Z])[A-Z]{0,3}) ?[=:] ?(?=(?:[a-z]+[ -])*(?i:\2))[^\d;,.]+(?=[;,.]|$)"
+)
 
 
 class Claim(NamedTuple):
@@ -22,6 +29,7 @@ class Claim(NamedTuple):
     text: str
     field: str
     holds: Callable[[Route, Condition], bool]
+    remedy: str = ""  # where no column could say it
 
 
 def claims_of(statement: Statement, columns: Sequence[Column]) -> Iterator[Claim]:
@@ -39,9 +47,20 @@ def claims_of(statement: Statement, columns: Sequence[Column]) -> Iterator[Claim
     if statement.route and not statement.steps:
         yield Claim(str(statement.route), "origin", partial(_starts_as, statement.route.origin))
     for text in statement.unreadable:
-        yield Claim(text, "route", lambda *_: False)
+        remedy = "the model has no such step, so write the nearest route in its place"
+        is_unitless = text.lower().startswith("temp")
+        yield Claim(text, "route", _never, "add °C or K to it" if is_unitless else remedy)
+    for column in columns if statement.scale else ():
+        if column.field == HARDNESS.column and not column.has_own_unit:
+            remedy = f"only Vickers hardness is read. Convert {column.name!r} and head it HV"
+            advice = Message(f"{remedy}, or give ", column.mapped_to(IGNORE))
+            yield Claim(f"{statement.scale} hardness", "scale", _never, advice)
     for unit in dict.fromkeys(other_units(columns, statement)):
-        yield Claim(unit, "unit", lambda *_: False)
+        yield Claim(unit, "unit", _never)
+
+
+def _never(route: Route, condition: Condition) -> bool:
+    return False
 
 
 def _is_test(test: str, route: Route, condition: Condition) -> bool:
@@ -78,7 +97,7 @@ class Context:
     def __init__(
         self,
         headings: Mapping[str, Statement],
-        asides: Mapping[int, Statement],
+        asides: Mapping[str, str],
         columns: Sequence[Column],
     ) -> None:
         self.values: dict[str, str | float] = {}
@@ -87,6 +106,8 @@ class Context:
         self._columns = columns
         self._claims: list[tuple[str, Claim]] = []
         self._seen: set[tuple[Route, Condition]] = set()
+        self._footnotes: dict[str, list[tuple[str, Claim]]] = {}  # by their marks
+        self._contradicted: dict[tuple[str, Claim], int] = {}
         in_columns = _fields_stated_by(columns)
         self._take("test", {t: at for at, statement in headings.items() for t in statement.tests})
         self._take("test_temp_c", {t: at for at, s in headings.items() for t in s.test_temps_c})
@@ -104,29 +125,59 @@ class Context:
                 for claim in claims_of(statement, columns)
                 if claim.field not in settled and (is_of_tests or claim.field == "route")
             ]
-        for number, statement in asides.items():
-            self.add_aside(number, statement)
+        for place, text in asides.items():
+            self.add_aside(place, text)
 
-    def add_aside(self, number: int, statement: Statement) -> None:
+    def add_aside(self, place: str, text: str) -> None:
         """Take in a line among the rows. It is never used, since it may hold for only some."""
-        self._claims += [(f"row {number}", claim) for claim in claims_of(statement, self._columns)]
+        is_legend = "=" in text or len(_DEFINITION.findall(text)) > 1
+        statement = stated(_DEFINITION.sub(self._unless_idle, text) if is_legend else text)
+        claims = [(place, claim) for claim in claims_of(statement, self._columns)]
+        self._claims += claims
+        if claims and (mark := _MARK.match(text)):
+            self._footnotes[mark[0]] = claims
         self._seen.clear()
 
-    def agree(self, route: Route, condition: Condition) -> None:
-        """Drop the claims that a row with this route and test bears out."""
+    def agree(self, number: int, cells: list[Cell], route: Route, condition: Condition) -> None:
+        """Drop the claims that a row bears out, and hold it against the footnotes that it cites."""
+        for mark in _MARK.findall(" ".join(map(str, cells))) if self._footnotes else ():
+            for place, claim in self._footnotes.get(mark, ()):
+                if not claim.holds(route, condition):
+                    self._contradicted.setdefault((place, claim), number)
         if self._claims and (route, condition) not in self._seen:
             self._seen.add((route, condition))
             self._claims = [(at, c) for at, c in self._claims if not c.holds(route, condition)]
 
     def problems(self) -> list[str]:
         """One for each claim that is left."""
+        doubts = dict.fromkeys(self._claims, "it is not clear for which rows") | {
+            said: f"row {number}, which has its mark, does not"
+            for said, number in self._contradicted.items()
+        }
         return list(
             dict.fromkeys(
-                f"{place} speaks of {claim.text}, but it is not clear for which rows: state it in "
-                f"a {claim.field.replace('origin', 'route')} column, or remove those words"
-                for place, claim in self._claims
+                Message(
+                    f"{place} speaks of {claim.text}",
+                    Message(": ", claim.remedy)
+                    if claim.remedy
+                    else f", but {doubt}: state it in a {claim.field.replace('origin', 'route')} "
+                    "column, or remove those words",
+                )
+                for (place, claim), doubt in doubts.items()
             )
         )
+
+    def _unless_idle(self, definition: re.Match[str]) -> str:
+        """A legend's entry says nothing of the rows if no cell has its abbreviation."""
+        is_used = stated(definition[0]).units or definition[1] in self._abbreviations
+        return definition[0] if is_used else ""
+
+    @cached_property
+    def _abbreviations(self) -> set[str]:
+        cells = (str(cell) for column in self._columns for cell in column.sample)
+        return {
+            word for cell in cells for word in re.findall(r"(?<![A-Za-z])[A-Z]+(?![a-z])", cell)
+        }
 
     def _take(self, field: str, places: Mapping[Any, str]) -> None:
         if len(places) == 1:

@@ -1,6 +1,7 @@
 """The one reader of users' tables."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -23,8 +24,10 @@ from hea_design.tables.reading.sheets.body import SAMPLE_SIZE, Body, text_of
 from hea_design.tables.reading.sheets.header_row import SEARCHED_ROWS, HeaderRow, find_header
 from hea_design.tables.reading.sheets.opening import Source, sheets_of
 from hea_design.tables.reading.sheets.sheet import Sheet
-from hea_design.tables.reading.statements import stated
+from hea_design.tables.reading.statements import stated, stated_by_name
 from hea_design.tables.reading.summaries import Summaries
+
+_READ_ME = re.compile(r"read ?_?me|notes?|info\w*|about|legend|key|meta ?data|description", re.I)
 
 
 def read_table(
@@ -71,18 +74,20 @@ class Table:
         mapping, names = dict(columns or {}), [field.name for field in own]
         with self._naming_the_table():
             named = {*(key_of(str(header)) for header in mapping), *names}
-            chosen, self._header, self._opening = self._find(sheets_of(source), sheet, named)
+            sheets = sheets_of(source)
+            chosen, self._header, self._opening = self._find(sheets, sheet, named)
+            asides = _read_me(sheets, chosen)
             self._body = Body(chosen, self._header)
             self.columns = self._columns()
             name_columns(self.columns, mapping, own)
             headings = {
                 "the title": stated(self._header.title),
-                "the sheet's name": stated(chosen.name),
+                "the sheet's name": stated_by_name(chosen.name),
             }
             first_rows = [cells for _, cells in islice(self._body, SAMPLE_SIZE)]
             taken = settle(self.columns, first_rows, headings, own)
             self._check_alloy_is_named()
-        self._context = Context(headings, self._body.asides, self.columns)
+        self._context = Context(headings, self._body.asides | asides, self.columns)
         self._taken = [*taken, *self._context.notes]
         self._reader = RowReader(self.columns, names, self._context.values)
         self._summaries = Summaries(self.columns, self._body)
@@ -170,8 +175,8 @@ class Table:
         """Hold the text in and around the table against a row's final route and test."""
         if self.route and not route.covers(self.route):
             raise InputError(f"its route is {route}, but the table's heading says {self.route}")
-        self._context.agree(route, condition)
-        self._remarks.check(row.number, row.cells, route, condition)
+        self._context.agree(row.number, row.cells, route, condition)
+        self._remarks.check(row.number, row.cells, row.composition, route, condition)
 
     def reject(self, row: Row, reason: object) -> None:
         """Count a row as bad."""
@@ -187,7 +192,7 @@ class Table:
         """A heading or a second header may not be skipped, as it governs the rows under it."""
         self._findings.bad.add(number, self._row_name(number, cells), reason)
         if (statement := stated(text_of(cells))) and statement.is_all:
-            self._context.add_aside(number, statement)
+            self._context.add_aside(f"row {number}", text_of(cells))
         is_header = (
             not any(is_number(c) for c in cells)
             and sum(bool(meaning_of(str(c))) and not stated(str(c)).names_process for c in cells)
@@ -268,3 +273,15 @@ class Table:
             yield
         except InputError as error:
             raise InputError(f"{self.name}: ", error) from None
+
+
+def _read_me(sheets: list[Sheet], chosen: Sheet) -> dict[str, str]:
+    """The first lines of a workbook's sheets of notes, less those that are about another sheet."""
+    notes = [s for s in sheets if s is not chosen and _READ_ME.fullmatch(s.name.strip())]
+    others = [s.name for s in sheets if s is not chosen and s not in notes]
+    return {
+        f"row {number} of sheet {sheet.name!r}": text
+        for sheet in notes
+        for number, cells in islice(sheet.filled_rows(), SAMPLE_SIZE)
+        if chosen.name in (text := text_of(cells)) or not any(name in text for name in others)
+    }

@@ -4,17 +4,25 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from hea_design.alloys import Condition, Route
+from hea_design.alloys import Composition, Condition, Route
+from hea_design.alloys.elements import ALLOYING_ELEMENTS
 from hea_design.errors import Message
 from hea_design.tables.reading.cells import Cell
 from hea_design.tables.reading.columns.column import IGNORE, Column
 from hea_design.tables.reading.columns.lookalikes import is_about_its_row
 from hea_design.tables.reading.context import TEST_OR_ROUTE, Claim, claims_of
-from hea_design.tables.reading.statements import remarks_in
+from hea_design.tables.reading.statements import remarks_in, stated
 
 _CODES = {"CR": "rolled", "CW": "rolled", "HR": "hot rolled", "HW": "hot worked"}
+_LONGEST = 200
 _TIME = re.compile(r"\d\s*(h|min)")
-_NUMBERS = re.compile(r"\d+")
+_NUMBERS = re.compile(r"(?<![NE\d])(?!6892)\d+")  # but not those of LN2 and of standards
+_SHARE = r"\d[\d.]* ?(?:at|wt|mol)?\.? ?%"
+_ADDITION = re.compile(
+    rf"{_SHARE} ?(?:of )?([A-Z][a-z]?)\b(?!-)|^([A-Z][a-z]?)[ :=]*{_SHARE}$"
+    r"|\b([A-Z][a-z]?)[ -](?:doped|added)|(?:doped|alloyed) with ([A-Z][a-z]?)\b"
+)
+_OF_ADDITIONS = re.compile(r"dop(ant|ing|ed)|additions?\b|additives?$|interstitial", re.IGNORECASE)
 
 
 class Remarks:
@@ -30,11 +38,37 @@ class Remarks:
         self._claims = lru_cache(maxsize=4096)(self._claims_in)
         self._is_uniform = cache(self._holds_only_remarks)
         self._first: dict[Column, tuple[int, str, Claim]] = {}
+        self._of_all = [
+            (column, str(cell), claim)
+            for column in self._watched
+            for cell in column.sample
+            if stated(str(cell)).is_of_all_rows
+            for claim in self._claims(str(cell))
+        ]
+        self._seen: set[tuple[Route, Condition]] = set()
 
-    def check(self, number: int, cells: list[Cell], route: Route, condition: Condition) -> None:
-        """Note what this row's cells say that its route and test do not."""
+    def check(
+        self,
+        number: int,
+        cells: list[Cell],
+        composition: Composition | None,
+        route: Route,
+        condition: Condition,
+    ) -> None:
+        """Note what this row's cells say that its alloy, route and test do not."""
+        if self._of_all and (route, condition) not in self._seen:
+            self._seen.add((route, condition))
+            for column, note, claim in self._of_all:
+                if not claim.holds(route, condition):
+                    remedy = claim.remedy or "move that to a line above the header"
+                    self._first.setdefault(column, (number, note, claim._replace(remedy=remedy)))
         for column in self._watched:
             text = cells[column.index]
+            for symbol in _additions(column.header, text) if isinstance(text, str) else ():
+                if composition and symbol not in composition:
+                    remedy = f"put the {symbol} in the composition"
+                    claim = Claim(symbol, "formula", lambda *_: False, remedy)
+                    self._first.setdefault(column, (number, str(text), claim))
             # Names that differ only in their numbers are judged once.
             if isinstance(text, str) and self._claims(_NUMBERS.sub("150", text)):
                 for claim in self._claims(text):
@@ -57,22 +91,44 @@ class Remarks:
                     column.mapped_to(IGNORE),
                 )
             )
+            if claim.field == "scale":
+                advice = Message(claim.remedy)
+            elif claim.remedy:
+                advice = Message(
+                    f"{claim.remedy} or, if it is not meant so, give ", column.mapped_to(IGNORE)
+                )
+            where = (
+                ", but row {} does not"
+                if stated(text).is_of_all_rows
+                else (" in row {}, which that row's alloy, route, test and units do not")
+            )
             problems.append(
                 Message(
-                    f"column {column.name!r} says {text[:60]!r} in row {number}, which that row's "
-                    f"route, test and units do not: ",
+                    f"column {column.name!r} says {text[:60]!r}{where.format(number)}: ",
                     advice,
                 )
             )
         return problems
 
     def _is_meant(self, claim: Claim, text: str, column: Column) -> bool:
-        """A temperature alone says something only in a column of them."""
-        return claim.field != TEST_OR_ROUTE or bool(_TIME.search(text)) or self._is_uniform(column)
+        """A temperature such as `100C` may be a name, except in a column of them."""
+        is_sure = claim.field != TEST_OR_ROUTE or claim.text.startswith("-") or _TIME.search(text)
+        return bool(is_sure) or self._is_uniform(column)
 
     def _holds_only_remarks(self, column: Column) -> bool:
-        return all(self._claims(str(cell)) for cell in column.sample)
+        return all(self._claims(str(c)) or stated(str(c)).is_all for c in column.sample)
 
     def _claims_in(self, text: str) -> list[Claim]:
         remarks = remarks_in(_CODES.get(text, text))
         return [claim for statement in remarks for claim in claims_of(statement, self._columns)]
+
+
+@lru_cache(maxsize=4096)
+def _additions(header: str, text: str) -> list[str]:
+    """The elements that a cell such as `0.5 at% C` adds to its alloy."""
+    if _OF_ADDITIONS.search(header):
+        found = re.findall(r"(?<![A-Za-z])[A-Z][a-z]?(?![A-Za-z])", text)
+    else:
+        found = ["".join(groups) for groups in _ADDITION.findall(text[:_LONGEST])]
+        found = [symbol for symbol in found if symbol != "O"]  # an impurity, unless headed so
+    return [symbol for symbol in found if symbol in ALLOYING_ELEMENTS]

@@ -17,7 +17,7 @@ from hea_design.tables.own_columns import free_name
 from hea_design.tables.reading.cells import Cell, is_missing, is_number
 from hea_design.tables.reading.columns.column import SOURCES, Column
 from hea_design.tables.reading.columns.elements import composition_of, element_groups
-from hea_design.tables.reading.columns.process import ROOM_TEMPERATURE
+from hea_design.tables.reading.columns.process import DONE, ROOM_TEMPERATURE
 from hea_design.tables.reading.columns.results import Test, tests_of
 from hea_design.tables.reading.columns.stated_units import with_row_unit
 from hea_design.tables.reading.row_route import RouteReader
@@ -215,6 +215,8 @@ def _take(column: Column, cell: Cell, values: dict[str, Any], bounds: set[str]) 
 def _test_in(column: Column, cell: Cell) -> dict[str, Any]:
     """The kind of test and its temperature, as far as a cell like `compression, 800 °C` tells."""
     text = normalized(str(cell))
+    if column.meaning and column.meaning.test:  # a flag, such as `Compression?`
+        return {"test": column.meaning.test if DONE.fullmatch(text) else "tension"}
     if column.field == "test" and (named := _TEST_NAME.fullmatch(text)):
         return {"test": named.lastgroup}
     if column.field == "test_temp_c" and is_number(cell) and (number := column.number(cell)):
@@ -227,7 +229,8 @@ def _test_in(column: Column, cell: Cell) -> dict[str, Any]:
         "test_temp_c": statement.test_temps_c | statement.loose_temps_c,
     }
     is_clear = statement.is_all and not (statement.names_process or statement.is_not_room)
-    if not is_clear or max(map(len, found.values())) != 1:
+    is_only_setup = any(token["setup"] for token in statement.tokens) and not statement
+    if not is_clear or (max(map(len, found.values())) != 1 and not is_only_setup):
         advice = "use tension or compression" if column.field == "test" else "give one number"
         raise column.error(cell, advice + ", with its temperature" * statement.is_not_room)
     return {name: next(iter(values)) for name, values in found.items() if values}

@@ -35,7 +35,11 @@ class RouteReader:
 
     def read(self, cells: list[Cell]) -> Route | None:
         """None if the row says nothing of its process."""
-        return self._read(tuple([cells[index] for index in self._indices]))
+        try:
+            return self._read(tuple([cells[index] for index in self._indices]))
+        except InputError as error:
+            ways_out = [column.way_out for column in self._texts if cells[column.index] != ""]
+            raise InputError(error, *ways_out, field=error.field) from None
 
     def _route_of(self, cells: tuple[Cell, ...]) -> Route | None:
         written: Route | None = None
@@ -57,7 +61,7 @@ class RouteReader:
         staged, cooling = staged_route(self._staged, cells[len(self._texts) :], written)
         is_later = any(column.index > last for column in self._staged if "roll" in column.field)
         route = _joined(written, staged, is_later) if staged else written
-        if route and route.steps and is_as_cast:
+        if route and is_as_cast and (route.steps or route.origin != Origin.CAST):
             raise InputError(f"its route is as-cast, but its process columns say {route}")
         for column, text, refusal in unread:
             if column.header.lower() == "route" or not (

@@ -2,15 +2,14 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from hea_design.alloys import Condition, Route, Step, StepKind
 from hea_design.alloys.step import COOLING_NAME, SETTINGS_OF, STEP_NAME, STEP_UNITS
-from hea_design.alloys.typography import normalized
 from hea_design.errors import InputError
-from hea_design.tables.reading.units import unit_named
+from hea_design.tables.reading.units import unit_named, with_usual_units
 
 LIQUID_NITROGEN_C = -196.0
 _LONGEST = 2000
@@ -20,6 +19,16 @@ _RESULTS = r"tens|compress|test|yield|strength|propert|mechanical|data|results|h
 # In order of precedence. Each is a whole word.
 _TOKENS = {
     "purity": r"(?:>|≥|purity\W+(?:of )?)?\s*99\.\d+\s*(?:wt|at|mass)?[.\s-]*%",
+    "name": r"(?:heat|batch|lot|melt|ingot|room|lab|building|box|shelf)"
+    r"[ .:#]*\d+(?: ?(?-i:[CKF]))?(?![\d.]| ?°)",
+    "figure": rf"(?<!table ){_NUMBER}\s*(?:ksi|psi|gpa)",
+    # What a test was done in, how fast, and on what shape.
+    "setup": rf"{_NUMBER}(?:\s*[x×*]\s*10)?(?:[e^]?[-−]\d)?\s*(?:(?:1|mm)? ?/\s*(?:s|sec|min)"
+    r"|s\^?[-−]1)|strain rate|(?:in )?(?:air|vacuum|argon|(?-i:Ar))(?![\s-]*(?:cool|quench))"
+    r"|quasi-?static|dog[\s-]*bones?|cylinders?|coupons?",
+    "grams": r"(?:weights|masses|amounts|charges?|compositions?)\W+(?:in )?g(?:rams?)?"
+    r"|^\W*(?:(?:mass|weight)\W+|all )?(?:in )?g(?:rams)?\W*$(?<!^g)",
+    "scale": r"rockwell|brinell|knoop|(?-i:HR[ABC]|HB[WS]?|BHN|HK)",
     "basis": rf"(?P<share>{_NUMBER}\s*)?(?:(?P<weight>(?:wt|weight|mass|gew|masse){_SHARE}|wt"
     rf"|(?:%\s*|by )(?:wt|weight|mass))|(?:at|atom|atomic|mol|mole|molar){_SHARE})",
     "cooling": rf"(?!(?:water|air|oil|furnace|slow)(?![\s_-]*(?:cool|quench)))(?:{COOLING_NAME})",
@@ -29,16 +38,18 @@ _TOKENS = {
     r"(?!\s*/\s*(?:s|min|h)\b|-1)",
     "room": r"(?-i:RT|R\.T\.?)|room[\s-]*temp(?:erature)?|ambient(?: temp(?:erature)?)?",
     "nitrogen": r"(?-i:LN2?|LNT)|liquid[\s-]*(?:nitrogen|n2)",
-    "vague": rf"(?:(?:high|elevated|low)[\s-]*temp(?:erature)?|hot|warm)(?=[\s-]*(?:{_RESULTS}))"
-    r"|(?<=at )(?:high|elevated|low)[\s-]*temp(?:erature)?s?|cryo(?:genic)?(?![\s-]*roll)",
+    "vague": rf"(?:(?:high|elevated|low)[\s-]*temp(?:erature)?|hot|warm|(?-i:[HL]T))"
+    rf"(?=[\s-]*(?:{_RESULTS}))|(?:(?<=at )|^(?=\w+[\s-]*temp\w*\W*$))"
+    r"(?:high|hi|elevated|low)[\s-]*temp(?:erature)?s?|(?<!for )cryo(?:genic)?(?![\s-]*roll)",
     "unitless": rf"temp(?:erature)?\W{{1,3}}-?{_NUMBER}"
     r"(?![\d.]|\s*(?:°|[ckfoh]\b|deg|[-–]|to|min|hour))",
-    "test": r"(?P<tension>tension|tensile)|compress(?:ion|ive|ed)",
+    "test": r"(?P<tension>tension|tensile|tens(?! of)|astm[ -]?e ?(?:8m?|21)|iso ?6892(?:-\d)?)"
+    r"|compr(?:ess(?:ion|ive|ed)?)?|astm[ -]?e ?(?:9|209)",
     "unknown_process": r"swaged|extruded|(?:cold|wire)[\s-]*drawn|(?-i:HPT|ECAP|SLM|L-?PBF|DED|EBM)"
     r"|high[\s-]*pressure torsion|(?:warm|cryo\w*)[\s-]*roll\w*|(?:as|3d)[\s-]*(?:printed|built)"
     r"|additively manufactured|irradiated|pre-?strained|melt[\s-]*spun|friction[\s-]*stir\w*",
     "step": rf"(?!(?:cr|cw|hr|hw|hf)(?![a-z])(?!\s*\d+\s*%))(?:as[\s-]*)?(?:{STEP_NAME.pattern})",
-    "origin": r"as[\s-]*cast|(?:as[\s-]*)?sintered",
+    "origin": r"as[\s-]*cast|(?:as[\s-]*)?sintered|(?-i:SPS)",
     "unit": r"ksi|psi|[mg]pa|kgf?/mm2|kelvins?|fahrenheit|celsius|°\s*[cf]"
     r"|(?:(?<=in )|(?<=[(\[]))(?:(?-i:K|F)|deg ?[cf]|min(?:ute)?s?|seconds|hours|days|[nmμ]m)"
     r"|(?<=in )[hs]|fractions?",
@@ -51,6 +62,19 @@ _TOKEN = re.compile(
 )
 # `Temperature (K): 77` is `Temperature 77 K`.
 _UNIT_FIRST = re.compile(rf"[(\[] ?(°? ?[CKF]|h|min|%) ?[)\]]\W{{0,3}}?(-?{_NUMBER})(?![\w.])")
+# `Comp.` is as often a composition, so it needs a test's word beside it.
+_COMP = re.compile(
+    r"\b((?:ys|uts|yield|strength|stress|test\w*)\W+(?:in )?)comp\b\.?"
+    r"|\bcomp\b\.?(?=\W*(?:test|ys\b|yield|strength|stress|strain|propert|\d+ ?°?[ck]\b))",
+    re.IGNORECASE,
+)
+# A share of a solution, or a limit to an impurity, says nothing of how the alloys are stated.
+_OF_ANOTHER_THING = re.compile(
+    r"(?:[<≤]|below|under|less than|within)\s*@|@\s*(?:[A-Z][a-z]?\d*){2,}\b|@ \w* ?solution"
+)
+_NOT_DONE = re.compile(r"\b(no|not|needs?|next|planned|pending|later|for)\b|\?", re.IGNORECASE)
+_PLANNED = re.compile(r"\W*(still )?(to|will|should|must) be\b", re.IGNORECASE)
+_SHORT_REMARK = 4  # words
 _LINKS = {"at", "for", "to", "by", "x", "and", "then", "reduction", "temperature", "temp", "time"}
 _TEST_WORD = re.compile(rf"(?:{_RESULTS})\w*|measured|ys|uts|elongation|stress\w*|ductility")
 # Any other word may bring in a treatment, which a temperature after it would belong to.
@@ -64,6 +88,7 @@ _FILLER = _LINKS | {
     "properties", "results", "rows", "sample", "samples", "specimen", "specimens", "state", "test",
     "tested", "testing", "tests", "the", "these", "this", "under", "uniaxial", "units", "values",
     "was", "were", "with", "stress", "stresses", "strengths", "compositions", "amounts",
+    "bar", "plate", "rod", "sheet", "strip",
 }  # fmt: skip
 # For a unit: the words that say which fields it is for, those fields, and the fields if none does.
 _STRESS = (
@@ -80,7 +105,8 @@ _TEMPERATURE = (
     (r"", ".*temp_c"),
 )
 _TIME = ((r"life|rupture|creep|dwell|mill", None), (r"", ".*time_h"))
-AMOUNTS = "formula|label|[A-Z][a-z]?"
+_ELEMENT = "[A-Z][a-z]?"
+AMOUNTS = f"formula|label|{_ELEMENT}"
 _SUBJECTS = {
     **dict.fromkeys(("ksi", "psi", "mpa", "gpa", "kgf/mm2"), _STRESS),
     **dict.fromkeys(("c", "k", "f"), _TEMPERATURE),
@@ -111,6 +137,7 @@ class Statement:
     loose: list[tuple[str, float]] = field(default_factory=list)  # settings of nothing named
     unreadable: list[str] = field(default_factory=list)  # a process that no route can state
     units: list[StatedUnit] = field(default_factory=list)
+    scale: str | None = None  # of hardness, other than Vickers
     tokens: list[re.Match[str]] = field(default_factory=list)
 
     @property
@@ -140,8 +167,14 @@ class Statement:
         """Whether the text holds nothing else, as a cell of conditions does and prose does not."""
         return all(token[0].lower() in _FILLER for token in self.tokens if token["word"])
 
+    @property
+    def is_of_all_rows(self) -> bool:
+        """Whether it starts as `All tests at 800 °C` does."""
+        return bool(self and re.match(r"\W*(note\W+)?(all|every)\b", self.text, re.IGNORECASE))
+
     def __bool__(self) -> bool:
-        return self.names_test or self.names_process or bool(self.loose_temps_c or self.units)
+        says_more = self.loose_temps_c or self.units or self.scale
+        return self.names_test or self.names_process or bool(says_more)
 
     def without(self, *kinds: str) -> str:
         """The text less these kinds of token, and the words that only link them."""
@@ -156,7 +189,8 @@ class Statement:
 @lru_cache(maxsize=4096)
 def stated(text: str) -> Statement:
     """Read `text`. A setting belongs to the step or the test that it stands beside."""
-    plain = re.sub(r"(?<=\s)[−–](?=\d)|^[−–]", "-", normalized(text[:_LONGEST]).replace("_", " "))
+    plain = re.sub(r"(?<=\s)[−–](?=\d)|^[−–]", "-", with_usual_units(text[:_LONGEST]))
+    plain = _COMP.sub(r"\1compression ", plain.replace("_", " "))
     plain = _UNIT_FIRST.sub(r"\2 \1", re.sub(r"(?<=\d),(?=\d{3}\b)", "", plain))
     statement = Statement(plain, tokens=list(_TOKEN.finditer(plain)))
     scan = _Scan(statement)
@@ -166,6 +200,22 @@ def stated(text: str) -> Statement:
     for token, settings in scan.mentions:
         _add_step(statement, token, settings)
     statement.is_not_room &= not statement.test_temps_c
+    return statement
+
+
+def stated_by_name(name: str) -> Statement:
+    """Read a sheet's name, whose words may be run together or cut short."""
+    text = re.sub(
+        r"(?<=[A-Za-z][a-z]{2})(?=[A-Z\d])|(?<=[A-Z]{2}|\d[CK])(?=[A-Z][a-z]{2})|_"
+        r"|(?<=\d[CK])(?=\d+(?:h|min))",
+        " ",
+        name,
+    )
+    text = re.sub(r"\b(C[RW]|HR) ?(\d\d)\b(?! ?%)", r"\1 \2%", text)
+    text = re.sub(r"(?i)\b((?:tens|comp)\w*\W+)(77|1?[1-9]\d\d|10\d\d)$", r"\1temperature \2", text)
+    statement = stated(text)
+    if not statement.tests and re.search(r"(?i)\bcomp\b(?!\W*(at|wt))", text):
+        return replace(statement, tests={"tension", "compression"})  # it may be either
     return statement
 
 
@@ -185,7 +235,10 @@ class _Scan:
         if token["step"]:
             kind = StepKind.parse(STEP_NAME.findall(token[0])[0])
             self._step, self._next_step = {"kind": kind} | self._next_step, {}
-            self.mentions.append((token, self._step))
+            if earlier := self._lacking(kind, neighbour):
+                self._step = earlier
+            else:
+                self.mentions.append((token, self._step))
             self._is_test &= kind == StepKind.ROLL  # which takes no temperature
         elif token["vague"] or _names_a_test(token):
             self._step, self._is_test = None, True
@@ -199,6 +252,10 @@ class _Scan:
                 token, statement.text[self._subject_from : token.start()].lower()
             )
             self._subject_from = token.end()
+        elif token["grams"]:
+            statement.units.append(StatedUnit("wt%", _ELEMENT))
+        elif token["scale"]:
+            statement.scale = token[0]
         elif token["origin"]:
             statement.origin = token[0]
         elif token["unknown_process"] or token["unitless"]:
@@ -206,9 +263,16 @@ class _Scan:
             self._step, self._is_test = None, False
         elif token["stop"]:
             self._step, self._is_test, self._subject_from = None, False, token.end()
-        elif word not in _LINKS:
+        elif word not in _LINKS and not token["setup"]:
             self._step = None
             self._is_test &= bool(_NEUTRAL_WORD.fullmatch(word))
+
+    def _lacking(self, kind: StepKind, neighbour: re.Match[str] | None) -> dict[str, Any] | None:
+        """The earlier step that a key such as `Annealing time` gives one more setting to."""
+        key = re.match("temp|time|reduction|pressure", neighbour[0].lower()) if neighbour else None
+        steps = [step for _, step in self.mentions if step["kind"] == kind]
+        is_lacking = key and steps and not any(name.startswith(key[0]) for name in steps[-1])
+        return steps[-1] if is_lacking else None
 
     def _take_setting(
         self, token: re.Match[str], neighbour: re.Match[str] | None, name: str, value: Any
@@ -256,10 +320,13 @@ def _setting(token: re.Match[str]) -> tuple[str, Any] | None:
 
 def _units(token: re.Match[str], subject: str) -> list[StatedUnit]:
     if token["basis"]:
+        around = f"{token.string[: token.start()]}@{token.string[token.end() :]}"
+        if token["share"] and _OF_ANOTHER_THING.search(around):
+            return []
         return [StatedUnit("wt%" if token["weight"] else "at%", AMOUNTS, not token["share"])]
     unit = unit_named(token[0].replace("fractions", "fraction")) or ""
     fields = next((f for words, f in _SUBJECTS.get(unit, ()) if re.search(words, subject)), None)
-    return [StatedUnit(unit, fields)] if fields else []
+    return [StatedUnit(unit, fields, unit != "gpa" or "modul" not in subject)] if fields else []
 
 
 def _add_step(statement: Statement, token: re.Match[str], settings: dict[str, Any]) -> None:
@@ -285,6 +352,9 @@ def remarks_in(text: str) -> tuple[Statement, ...]:
         is_exact = any(step.settings for step in statement.steps) or (
             statement.names_test and re.search(r"\b(tested|measured|compressed)\b", part.lower())
         )
-        if statement and (statement.is_all or is_exact):
+        is_short = len(statement.tokens) <= _SHORT_REMARK and not _NOT_DONE.search(part)
+        is_label = is_short and (statement.tests or statement.unreadable)  # `ECAP 4 passes`
+        is_meant = statement.is_all or is_exact or is_label or statement.is_of_all_rows
+        if statement and is_meant and not _PLANNED.match(part):
             remarks.append(statement)
     return tuple(remarks)

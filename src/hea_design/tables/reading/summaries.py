@@ -10,12 +10,15 @@ from hea_design.tables.reading.columns.headers import OBSERVED
 from hea_design.tables.reading.columns.lookalikes import is_about_its_row
 from hea_design.tables.reading.sheets.sheet import NumberedRow
 
-MEAN = re.compile(r"(mean|average|avg|ave|median)\.?( ?(value|of \w+|± ?\w+|\(.*\)))?:?", re.I)
+MEAN = re.compile(
+    r"(x[̄̅]|x-?bar|mean|average|avg|ave|median)\.?( ?(value|of \w+|± ?\w+|\(.*\)))?:?", re.I
+)
 SPREAD = re.compile(
     r"(±|s\.?[de]\.?m?|st(an)?d(ard)?\.?( ?(dev(iation)?|err(or)?))?|st\.? ?dev|σ|error|c\.?v"
     r"|min(imum)?|max(imum)?|range)\.?:?",
     re.IGNORECASE,
 )
+_TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum|count):?|Σ", re.IGNORECASE)
 _NAMES_ROWS = re.compile(
     r"sample|specimen|stat|repl|repeat|run|test|no\b|number|#|value|type|row", re.I
 )
@@ -36,6 +39,10 @@ class Summaries:
                 and (not column.index or _NAMES_ROWS.search(column.header))
             )
         ]
+        # `s` is a spread only in a column that also has a mean, and else a specimen's name.
+        self._with_means = {
+            c.index for c in columns if any(MEAN.fullmatch(str(cell)) for cell in c.sample)
+        }
         self._identity = [
             column.index
             for column in columns
@@ -51,12 +58,17 @@ class Summaries:
         if index in filled or not filled:
             return True
         rivals = self._kinds(filled)[tuple(cells[at] for at in filled)] - {self._kind(cells)}
-        return bool(rivals) if SPREAD.fullmatch(str(cells[index])) else "" in rivals
+        if _TOTAL.fullmatch(str(cells[index])):
+            return False  # beside an alloy it may be a kind of result
+        return "" in rivals if self._kind(cells) == "mean" else bool(rivals)
 
     def _label(self, cells: list[Cell]) -> int | None:
         for index in self._naming:
             if isinstance(cell := cells[index], str) and (
-                MEAN.fullmatch(cell) or SPREAD.fullmatch(cell)
+                MEAN.fullmatch(cell)
+                or SPREAD.fullmatch(cell)
+                or _TOTAL.fullmatch(cell)
+                or (cell == "s" and index in self._with_means)
             ):
                 return index
         return None

@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from hea_design.alloys.step import STEP_UNITS
+from hea_design.alloys.typography import normalized
 
 _HV_PER_GPA = 1000 / 9.80665
 # quantity: {unit: (scale, offset)}, into the unit that the quantity's name ends in
@@ -23,7 +24,7 @@ _SHARE = r"%|pct|percent(age)?|frac|fraction"
 _SPELLINGS = {
     "%": r"%|pct|percent(age)?",
     "at%": rf"(at|atom|atomic|mol|mole|molar)({_SHARE})?|a/o|%at|%?byatom",
-    "wt%": rf"(wt|weight|mass|gew|masse)({_SHARE})|wt|w/o|%(wt|w/w|m/m)|%?by(weight|mass|wt)",
+    "wt%": rf"(wt|weight|mass|gew|masse)({_SHARE})|wt|w/o|%wt|%?by(weight|mass|wt)",
     "fraction": r"frac|fraction|mm/mm",
     "ratio": r"(molar|mole|atomic)?ratio",
     "hv": r"(hv|vhn)[\d,]*",
@@ -33,14 +34,33 @@ _SPELLINGS = {
     "f": r"deg(rees?)?f|fahrenheit",
     "kgf/mm2": r"k[gp]/mm2",
 }
+# Spellings that are no word of their own, or are several.
+_REWRITTEN = {
+    r"\bw ?\(([A-Z][a-z]?)\)(?:[ /,(]*%\)?)?": r"\1 wt%",
+    r"(?i)(?:% ?\(?)?\bw/w\b(?:\)? ?%)?|% ?\(?m/m\b\)?|\bm/m\)? ?%|\bw ?/? ?%|\bwt\.? ?c/o"
+    r"|[质質重]量(?:百?分[数數率比]?|比| ?%)|(?:중량|질량) ?%|\b(?:масс?|вес)\w*\.? ?(?:%|дол\w+)"
+    r"|% ?(?:по )?(?:мас|вес)\w*|\b(?:massen?|gewichts)(?:anteile?|prozent)"
+    r"|% ?(?:massique|(?:en|em|in) (?:masse|massa|masa|poids|peso))": " wt% ",
+    r"(?i)\b(?:10\^?3|1,?000|k) ?psi\b": "ksi",
+}
 _WRITTEN = {"mpa": "MPa", "gpa": "GPa", "pa": "Pa", "k": "K", "f": "°F", "c": "°C", "hv": "HV"}
 _KNOWN = {unit for units in UNITS.values() for unit in units}
+
+
+def with_usual_units(text: str) -> str:
+    """`text` in plain type, with `wt%` for the likes of `% m/m`, and `ksi` for `10³ psi`."""
+    text = normalized(text)
+    for spelt, usual in _REWRITTEN.items():
+        text = re.sub(spelt, usual, text)
+    return text
 
 
 @lru_cache(maxsize=1024)
 def unit_named(text: str) -> str | None:
     """The unit that `text` spells, as a key of `UNITS`, or None."""
-    plain = re.sub(r"^in\b|[\s._°˚^-]", "", unicodedata.normalize("NFKC", text).lower())
+    plain = re.sub(
+        r"^in\b|[\s._°˚^-]", "", with_usual_units(unicodedata.normalize("NFKC", text)).lower()
+    )
     plain = re.sub(r"^c/", "k/", plain)
     if plain in _KNOWN:
         return plain

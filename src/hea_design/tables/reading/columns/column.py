@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from hea_design.alloys.elements import SYMBOLS
+from hea_design.alloys.properties import RANGES
 from hea_design.errors import InputError, Message, Option
 from hea_design.tables.reading.cells import Cell, Number, is_missing, is_number, read_number
 from hea_design.tables.reading.columns.headers import Meaning
@@ -103,14 +104,33 @@ class Column:
     def error(self, cell: Cell, reason: object) -> InputError:
         """A complaint about one of its cells."""
         return InputError(
-            f"{self.name} is {str(cell)[:60]!r}: {reason}", field=self.field or self.name
+            f"{self.name} is {str(cell)[:60]!r}: {reason}",
+            self.way_out,
+            field=self.field or self.name,
         )
+
+    @property
+    def way_out(self) -> str:
+        """Ends a complaint about a column that was read only because of its cells."""
+        if not self.is_adopted:
+            return ""
+        return Message(f" (if {self.name!r} is your own, give ", self.mapped_to(IGNORE), ")")
 
     def mapped_to(self, *fields: str) -> Message:
         """The options that give it one of these fields."""
         return Message.joined(" or ", (Option("columns", {self.name: field}) for field in fields))
 
+    def refuse_as_twin(self, first: "Column") -> None:
+        """Stop over a second column for one field. No option tells equal headers apart."""
+        reason = f"holds {self.field}, as {first.header!r} does"
+        if self.header.casefold() != first.header.casefold():
+            self.refuse(reason, IGNORE)
+        elif self.field in RANGES:
+            self.refuse(f"{reason}: if they are repeats, number them from 1; else rename one")
+        else:
+            self.refuse(f"{reason}: rename one")
+
     def refuse(self, reason: str, *fields: str) -> None:
         """Stop the table over this column, and name the fields that would settle it."""
         advice = Message(": rename it, or give ", self.mapped_to(*fields)) if fields else ""
-        self.meaning, self.problem = None, Message(f"column {self.name!r} {reason}", advice)
+        self.meaning, self.problem = None, Message(f"column {self.name!r} ", reason, advice)

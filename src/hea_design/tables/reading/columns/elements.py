@@ -17,6 +17,7 @@ _BASES = ("at%", "wt%")
 _BALANCE = re.compile(r"bal(ance)?\.?|rem(ainder)?\.?|rest|base", re.IGNORECASE)
 _LARGEST_RATIO_SUM = 20
 _LARGEST_ADDITION = 20  # of an element that is listed beside a formula
+_LEAST_COUNT = 3  # no alloy has this molar ratio of N or B
 _ROUNDING_NOISE = 1e-9
 
 
@@ -42,6 +43,12 @@ def settle_symbols(columns: Sequence[Column], rows: Sequence[list[Cell]]) -> Non
                 column.meaning = Meaning("cold_roll.pct", column.unit)
         elif column in unlikely and any(_is_surplus(column, some, rows) for some in company):
             column.meaning = None
+        elif column in unlikely and _hold_ratios(company[1], rows):
+            largest = max(column.bare_numbers(), default=0)
+            if largest >= _LEAST_COUNT and column.field not in DEFAULT_ELEMENTS:
+                column.meaning = None
+            elif largest > 1 or (largest and _stands_apart(column, others)):
+                column.refuse("may or may not be one of the molar ratios", column.field, IGNORE)
         elif others and _stands_apart(column, others) and _is_surplus(column, others, rows):
             column.refuse(
                 "stands beside amounts that already make a whole", f"{column.field} at%", IGNORE
@@ -58,7 +65,7 @@ def settle_basis(columns: Sequence[Column]) -> None:
             stated["wt%"].refuse("shows that both at% and wt% are given: keep one, in every header")
         for index, column in enumerate(group):
             if twin := next((c for c in group[:index] if c.field == column.field), None):
-                column.refuse(f"holds {column.field}, as {twin.header!r} does", IGNORE)
+                column.refuse_as_twin(twin)
             elif column.meaning and len(stated) == 1:
                 column.meaning = Meaning(column.field, next(iter(stated)))
 
@@ -110,6 +117,12 @@ def _are_ratios(amounts: list[float], units: set[str | None]) -> bool:
     """Molar ratios, as in Al 0.3, Co 1, Cr 1."""
     unmarked = units == {None} and 1 in amounts and sum(amounts) <= _LARGEST_RATIO_SUM
     return unmarked or "ratio" in units
+
+
+def _hold_ratios(columns: Sequence[Column], rows: Sequence[list[Cell]]) -> bool:
+    """Whether most rows give these elements as molar ratios."""
+    amounts = [[_total([column], row) for column in columns] for row in rows]
+    return len(columns) > 1 and 2 * sum(_are_ratios(each, {None}) for each in amounts) > len(rows)
 
 
 def _is_miscased(column: Column, found: Sequence[Column]) -> bool:

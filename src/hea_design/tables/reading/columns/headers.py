@@ -7,9 +7,8 @@ from typing import NamedTuple
 from hea_design.alloys import Route
 from hea_design.alloys.elements import symbol_named
 from hea_design.alloys.properties import PROPERTIES, RANGES, TESTED
-from hea_design.alloys.typography import normalized
 from hea_design.tables.reading.statements import Statement, stated
-from hea_design.tables.reading.units import UNITS, quantity_of, unit_named
+from hea_design.tables.reading.units import UNITS, quantity_of, unit_named, with_usual_units
 
 # Patterns match a header in lower case, without its unit, spaces and punctuation.
 _TEMP = r"(temp|temperature|t)"
@@ -19,7 +18,7 @@ FIELDS = {
     "label": r"(alloy|material|hea)s?(name|designation)?|name|designation|sample(name)?",
     "route": r"(process|processing|thermomechanical)?(route|history)"
     rf"|process(ing)?(method|steps|conditions?)?|{SYNTHESIS}(method|route|process|technique)"
-    r"|synthesis|fabrication"
+    r"|synthesis|fabrication|manufacturing"
     r"|(heat|thermomechanical)?treatment|(material|sample|alloy)?(condition|state)",
     **{column: each.headers for column, each in PROPERTIES.items()},
     "grain_size_um": r"grain(size|diameter)",
@@ -43,8 +42,8 @@ _STAGES = {
     "hot_roll": r"hotroll(ed|ing)?|hr",
     "forge": r"(hot)?forg(e|ed|ing)|hotwork(ed|ing)?",
     "hip": r"hip(ped|ping)?",
-    "cold_roll": r"(cold)?roll(ed|ing)?|c[rw]|coldwork(ed|ing)?|cold(?=reduction)"
-    r"|(?=(thickness)?reduction$)",
+    "cold_roll": r"coldroll(ed|ing)?|c[rw]|coldwork(ed|ing)?|cold(?=reduction)",
+    "roll": r"roll(ed|ing)?|(?=(thickness)?reduction$)",
     "anneal": r"(ann|anneal(ed|ing)?|recrystalli[sz]ation)1?",
     "anneal2": r"(ann|anneal(ing)?)2|(second|2nd)anneal(ing)?",
     "age": r"(aged?|age?ing)1?",
@@ -66,7 +65,7 @@ _AMOUNT_WORDS = (
     r"nominal|planned|target|composition|content|amount|concentration|conc|elements?|of|x|by|in"
 )
 _MEAN = r"mean|average|avg|ave"
-_REPEAT = r"(no|test|run|indent|point|spec|specimen|sample)?\d\d?"
+_REPEAT = r"(no|test|run|indent|point|spec|specimen|sample)?(?!77)\d\d?"
 _LONGEST = 200
 OBSERVED = (*RANGES, "phase")
 
@@ -154,7 +153,7 @@ def unit_in(header: str) -> str | None:
 
 def readings(header: str) -> list[tuple[list[str], str | None]]:
     """The header's words with each part that may be its unit taken out, and then with none."""
-    text = normalized(header[:_LONGEST]).lower()
+    text = with_usual_units(header[:_LONGEST]).lower()
     text = re.sub(r"^(property|identifier): ", "", text)
     tokens = re.findall(r"[^\W_]+|%|/", re.sub(r"0\.2 ?%", "0.2 ", text))
     spans = [(start, len(tokens)) for start in range(len(tokens))][-4:]
@@ -182,6 +181,13 @@ def _plain_meaning(header: str) -> Meaning | None:
     return None
 
 
+def unitless_temperature(header: str) -> str | None:
+    """The `800` of `YS_800`, which may be in °C or in K."""
+    text = stated(header).without("value", "setup", "figure", "test")
+    found = re.search(r"(?<![\d.,])(?:77|(?<!\w)-\d+|[1-9]\d\d|1[0-8]\d\d)(?![\d.,])", text)
+    return found[0] if found else None
+
+
 def is_mean(header: str) -> bool:
     """Whether a header calls its values a mean."""
     return any(re.fullmatch(_MEAN, word) for word in readings(header)[-1][0])
@@ -200,7 +206,8 @@ def _process_fields(name: str, unit: str | None) -> list[str]:
         if not re.search(spelt, name):
             continue
         for setting, word in _SETTINGS.items():
-            if re.fullmatch(f"({spelt})({word})|({word})(of)?({spelt})", name):
+            is_its_own = stage == "hip" or setting != "pressure_mpa"  # or `Page` would be one
+            if is_its_own and re.fullmatch(f"({spelt})({word})|({word})(of)?({spelt})", name):
                 fields.append(f"{stage}.{setting}")
         if name and re.fullmatch(f"({spelt})(conditions?|treatment|schedule|parameters)?", name):
             by_unit = [s for q, s in _SETTING_BY_QUANTITY.items() if unit in UNITS[q]]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from hea_design.alloys import Composition, Phase
@@ -18,7 +19,7 @@ from hea_design.tables.reading.columns import (
 )
 from hea_design.tables.reading.columns.column import COMPUTED, IGNORE, SOURCES, UNIT, Column
 from hea_design.tables.reading.columns.headers import OBSERVED, Meaning, meaning_of, unit_in
-from hea_design.tables.reading.statements import Statement, stated
+from hea_design.tables.reading.statements import Statement, remarks_in, stated
 from hea_design.tables.reading.units import is_converted
 
 _FIELD_HINT = (
@@ -82,6 +83,7 @@ def settle(
     joins the `headings`. Gives notes on the units that were taken from outside a header.
     """
     _set_predictions_aside(columns)
+    _take_notes_from_header(columns, headings)
     for column in columns:
         if not column.is_mapped and _is_only_a_namesake(column):
             column.meaning = None
@@ -111,6 +113,8 @@ def _map(column: Column, name: str) -> None:
     keeps_unit = bool(unit and meaning.takes(unit) and not (unit == "%" and meaning.unit))
     meaning = meaning._replace(unit=unit) if keeps_unit else meaning
     is_told = meaning.test_temp_c is not None or meaning.route is not None
+    if not is_told and lookalikes.refuse_unclear_result(column, meaning.field):
+        return
     column.meaning = meaning.under(statement) or (
         meaning if is_told or not statement.names_test else None
     )
@@ -150,6 +154,24 @@ def _set_predictions_aside(columns: list[Column]) -> None:
             column.is_mapped |= column.index < headers.index("formula") or header in _COMMENTARY
 
 
+def _take_notes_from_header(columns: list[Column], headings: Headings) -> None:
+    """A statement that stands in the header's row, over no cells, is a title."""
+    for left, column in pairwise(columns):
+        is_step = column.meaning and column.meaning.settings and column.field.endswith(".step")
+        statement = stated(column.header)
+        for remark in remarks_in(column.header) if column.is_unknown and column.sample else ():
+            if remark.is_of_all_rows:  # `Notes (all stresses in ksi)`
+                headings[f"the header {column.header!r}"] = remark
+        if column.sample or not statement or not (column.is_unknown or is_step):
+            continue
+        is_sentence = re.search(r"(?i)\b(all|note|are|were)\b", column.header) or (
+            statement.is_all and re.search(r"(?i)\b(in|at|tested)\b", column.header)
+        )
+        if is_sentence or not (left.header or left.sample):
+            headings[f"the header {column.header!r}"] = statement
+            column.meaning, column.is_mapped = None, True
+
+
 def _choose_formula(columns: list[Column]) -> None:
     """One column is the formula. Names, and formulas beside element columns, are labels."""
     named = [column for column in columns if column.field in ("formula", "label")]
@@ -187,7 +209,10 @@ def _is_only_a_namesake(column: Column) -> bool:
     """Whether a vague header's cells show it to mean something else, as 1, 2, 3 under `Test` do."""
     header, cells = column.header.lower(), [str(cell) for cell in column.sample]
     if header == "test":
-        return bool(cells) and all(re.search(r"\d", c) and not stated(c).tests for c in cells)
+        return bool(cells) and all(re.search(r"\d", c) and not stated(c) for c in cells)
+    if header == "solution":
+        is_etchant = (re.search(r"[A-Z]\w*[A-Z]|acid|water", c) and not stated(c) for c in cells)
+        return any(is_etchant) and not any(map(process.DONE.fullmatch, cells))
     return (
         header.endswith("microstructure") and bool(cells) and not column.share_read_by(Phase.parse)
     )
@@ -201,7 +226,7 @@ def _drop_repeated(columns: list[Column]) -> None:
         if first is column or column.is_element or column.field in _MAY_REPEAT:
             continue
         if column.sample and column.is_mapped == first.is_mapped:
-            column.refuse(f"holds {column.field}, as {first.header!r} does", IGNORE)
+            column.refuse_as_twin(first)
         else:
             column.meaning, column.is_mapped = None, True
 
@@ -229,3 +254,5 @@ def _apply_groups(columns: list[Column], headings: Headings) -> None:
                     column.refuse(f"stands under {group!r}, which is not clear", *options)
         if not is_used and any(column.meaning for column in under):
             headings[f"the heading {group!r}"] = statement
+        elif statement.scale:
+            headings[f"the heading {group!r}"] = Statement(group, scale=statement.scale)

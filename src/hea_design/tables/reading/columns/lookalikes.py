@@ -5,19 +5,35 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hea_design.alloys.elements import symbol_named
-from hea_design.alloys.properties import PROPERTIES, RANGES
+from hea_design.alloys.properties import HARDNESS, PROPERTIES, RANGES, TESTED
 from hea_design.errors import Message
 from hea_design.tables.reading.columns.column import IGNORE, Column
-from hea_design.tables.reading.columns.headers import FIELDS, Meaning, meaning_of, readings, unit_in
+from hea_design.tables.reading.columns.headers import (
+    FIELDS,
+    Meaning,
+    meaning_of,
+    readings,
+    unit_in,
+    unitless_temperature,
+)
 from hea_design.tables.reading.columns.process import NOT_DONE
 from hea_design.tables.reading.columns.stated_units import looks_like_kelvin
+from hea_design.tables.reading.statements import stated
 from hea_design.tables.reading.units import UNITS
 
 # Words that show a column to be about something other than the measurement in its row.
 _PEOPLE_AND_PAPERS = {
-    "author", "authors", "by", "citation", "file", "initials", "journal", "lab", "operator",
-    "owner", "paper", "project", "reference", "technician", "title", "user", "who",
+    "analyst", "author", "authors", "by", "citation", "contact", "customer", "department", "dept",
+    "engineer", "file", "initials", "inspector", "journal", "lab", "operator", "owner", "paper",
+    "person", "project", "reference", "researcher", "staff", "student", "supervisor", "supplier",
+    "team", "technician", "tester", "title", "user", "who",
 }  # fmt: skip
+# Headers under which a step, a test or a temperature is a place, a plan or a finding.
+_OTHER_SUBJECT = re.compile(
+    r"\b(room$|lot|shelf|box|building|office|storage|to ?do|plans?|actions?|tasks?|future"
+    r"|residual|texture|morphology|(fracture|failure) (mode|type|surface))\b"
+)
+_CHARGE = re.compile(r"(raw|starting|charge) material|feedstock|precursor")
 _NOT_MEASURED = {
     "calc", "calculated", "expected", "fit", "fitted", "literature", "model", "next", "planned",
     "pred", "predicted", "proposed", "required", "rom", "simulated", "spec", "target", "updated",
@@ -29,7 +45,7 @@ _STATISTICS = {
 _OTHER_QUANTITIES = {
     "area", "coefficient", "contribution", "drop", "exponent", "factor", "fraction", "hardening",
     "increment", "life", "load", "mechanism", "modulus", "plastic", "purity", "rank", "ratio",
-    "rupture", "specific", "toughness", "uniform", "young", "youngs",
+    "rupture", "specific", "texture", "toughness", "twin", "twins", "uniform", "young", "youngs",
 }  # fmt: skip
 _BOOKKEEPING = {
     "atmosphere", "batch", "by", "comment", "comments", "date", "description", "direction",
@@ -44,6 +60,8 @@ _PROCESS_LIKE = re.compile(
 )
 _NO_SETTING = re.compile(
     r"^t[msglc]$|melt|solidus|liquidus|solvus|trans|curie|debye|dbtt|onset|peak"
+    r"|^room|mou?ld|pouring|drying|oxidation|corrosion|immersion|polish|grind|etch|cutting"
+    r"|milling|mixing|cleaning|sonicat|scan|acquisition|mounting|curing|pump|^arc|coolingwater"
 )
 _ALSO_OF_SETTINGS = {"n", "max", "low", "high", "range", "ratio", "target", "planned"}
 _OF_ALL_ELEMENTS = re.compile("total|sum|alloy|compos|sample|name|material")
@@ -65,7 +83,13 @@ _HINTED = sorted(
 
 def is_about_its_row(column: Column) -> bool:
     """Whether text in a user's own column may be a remark on the measurement beside it."""
-    return not _words(column) & (_PEOPLE_AND_PAPERS | _NOT_MEASURED)
+    header = " ".join(readings(column.header)[-1][0])
+    if _OTHER_SUBJECT.search(header) or _words(column) & (_PEOPLE_AND_PAPERS | _NOT_MEASURED):
+        return False
+    steps = (step for cell in column.sample for step in stated(str(cell)).steps)
+    if "microstructure" in header:  # `recrystallized` is what was seen, and no step
+        return any(step.settings for step in steps)
+    return not _CHARGE.search(header) or any(steps)  # a powder may have been melted
 
 
 def is_bookkeeping(column: Column) -> bool:
@@ -81,11 +105,27 @@ def refuse_lookalikes(columns: Sequence[Column], own: Sequence[str]) -> None:
         is_filled = any(not (NOT_DONE.fullmatch(c) or _MOMENT.search(c)) for c in cells)
         if not (column.is_unknown and is_filled) or _is_plainly_own(column):
             continue
-        if options := settings_like(column):
+        field = _field_like(column, own)
+        if field in TESTED and unitless_temperature(column.header):
+            refuse_unclear_result(column, field)
+        elif options := settings_like(column):
             reason = "looks like an element or a process setting, but is not understood"
             column.refuse(reason, *options, IGNORE)
-        elif (field := _field_like(column, own)) and field not in fields:
+        elif field and field not in fields and not refuse_unclear_result(column, field):
             column.refuse(f"looks like {field}, but is not understood", field, IGNORE)
+
+
+def refuse_unclear_result(column: Column, field: str) -> bool:
+    """Refuse a header that says more than `field` alone would keep, and tell whether it does."""
+    if field == HARDNESS.column and (scale := stated(column.header).scale):
+        column.refuse(
+            Message(f"is in {scale}: convert it to HV, or give ", column.mapped_to(IGNORE))
+        )
+    elif field in TESTED and (number := unitless_temperature(column.header)):
+        scales = "KC" if number.endswith(("3", "77", "98")) else "CK"
+        options = [f"{field} at {number}{scale}" for scale in scales]
+        column.refuse(f"does not say what {number} is", *options, IGNORE)
+    return column.problem is not None
 
 
 def hints(columns: Sequence[Column]) -> Iterator[str]:
@@ -128,14 +168,17 @@ def settings_like(column: Column) -> list[str]:
         symbols = [symbol for word in words if (symbol := symbol_named(word))]
         return symbols[:1] or ([] if _OF_ALL_ELEMENTS.search(name) else ["SYMBOL"])
     stages = [m.field.split(".")[0] for w in words if (m := meaning_of(w)) and "." in m.field]
-    if _NO_SETTING.search(name) and not stages:
+    is_of_room = "ambient" in name and all(
+        10 < n < 45 or 283 < n < 318 for n in column.bare_numbers()
+    )
+    if (is_of_room or _NO_SETTING.search(name)) and not stages:
         return []
     is_process = _PROCESS_LIKE.search(name) or _PROCESS_LIKE.search("".join(whole))
     if _TIME_UNIT.search(header) or (is_process and unit in UNITS["h"]):
         return [f"{[*stages, 'anneal'][0]}_time_h"]
     is_t = re.match(r"t\s*($|[(\[/,])", header) and max(column.bare_numbers(), default=0) >= 20
     if is_t or _HEAT_UNIT.search(header) or (is_process and re.search("temp|[温溫온]", name)):
-        scales = "kc" if unit not in UNITS["c"] and looks_like_kelvin(column) else "c"
+        scales = "c" if unit in UNITS["c"] else "kc" if looks_like_kelvin(column) else "ck"
         stages = stages[:1] or (["test"] if "test" in name else ["test", "anneal"])
         return [f"{stage}_temp_{scale}" for stage in stages for scale in scales]
     if is_process and re.search("time|duration", name):
@@ -148,7 +191,7 @@ def settings_like(column: Column) -> list[str]:
 def _field_like(column: Column, own: Sequence[str]) -> str | None:
     """The field that a header starts as, or misspells."""
     words, unit = readings(column.header)[0]
-    whole = readings(column.header)[-1][0]
+    whole = readings(re.sub(r"(?<=[A-Za-z])(?=77|\d{3})", " ", column.header))[-1][0]
     for field in RANGES:
         starts = (re.fullmatch(FIELDS[field], "".join(whole[:n])) for n in range(1, len(whole) + 1))
         is_other_thing = len(words) == 1 and unit == "%" and not Meaning(field).takes(unit)

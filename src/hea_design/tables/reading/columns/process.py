@@ -23,6 +23,7 @@ STAGES: dict[str, StepKind | None] = {
     "hot_roll": StepKind.HOT_ROLL,
     "solution": None,
     "cold_roll": StepKind.ROLL,
+    "roll": StepKind.ROLL,  # hot or cold, as the rest of its row tells
     "ht2": None,
     "anneal": StepKind.ANNEAL,
     "anneal2": StepKind.ANNEAL,
@@ -39,14 +40,16 @@ NOT_DONE = re.compile(
     r"|appli|process|cold|hot|deform|recrys|quench|solution)[a-z -]*",
     re.IGNORECASE,
 )
-_DONE = re.compile(r"1(\.0)?|y(es)?|true|x|✓|done|\?|unknown", re.IGNORECASE)
+DONE = re.compile(r"1(\.0)?|y(es)?|true|x|✓|done|\?|unknown", re.IGNORECASE)
 _FLAGS = {"water_quench": Cooling.WQ, "slow_cool": Cooling.FC}
+_WORKING_STAGES = ("forge", "hot_roll", "cold_roll")
 _LETTERS = {"A": "anneal", "H": "homogenize"}  # steps only in tables that write `CR + A`
 _LETTER = re.compile(r"(?:^|(?<=\+))\s*([AH])\s*(?=\+|$)")
 
 
 def settle_stages(columns: Sequence[Column]) -> None:
     """Give a bare `Time (h)` to the stage on its left, and a bare `CR` its per cent."""
+    fields = {column.field for column in columns}
     for left, column in zip([None, *columns], columns, strict=False):
         is_bare_time = re.fullmatch(
             r"((hold(ing)?|soak|dwell)\W*)?(time|duration|t)\b.*|\W*(h|hours|min)\W*",
@@ -57,6 +60,11 @@ def settle_stages(columns: Sequence[Column]) -> None:
             if meaning and meaning.field == "hip.time_h":
                 column.meaning = Meaning(left.field.replace("temp_c", "time_h"), meaning.unit)
                 column.has_own_unit = meaning.unit is not None
+        stage, _, setting = column.field.partition(".")
+        # `Rolling (%)` beside `Hot rolling (%)` is the other kind.
+        is_other_kind = f"hot_roll.{setting}" in fields and "roll" in column.header.lower()
+        if column.meaning and stage == "roll" and is_other_kind:
+            column.meaning = column.meaning._replace(field=f"cold_roll.{setting}")
         if column.field.endswith("roll.step") and set(column.bare_numbers()) - {1}:
             column.meaning = Meaning(column.field.replace("step", "pct"))
 
@@ -113,7 +121,7 @@ def staged_route(
     for column, cell in zip(columns, cells, strict=True):
         stage, _, setting = column.field.rpartition(".")
         text = str(cell)
-        if NOT_DONE.fullmatch(text) or (is_missing(cell) and not _DONE.fullmatch(text)):
+        if NOT_DONE.fullmatch(text) or (is_missing(cell) and not DONE.fullmatch(text)):
             zeros.add(column.field if NOT_DONE.fullmatch(text) else "")
         elif not stage:
             cooling = _cooling(column, text)
@@ -128,6 +136,13 @@ def staged_route(
             zeros.add(column.field)
     if all(cell == "" or "." not in c.field for c, cell in zip(columns, cells, strict=True)):
         return None, cooling
+    if rolling := stages.pop("roll", None):
+        is_cold = "roll.temp_c" in zeros
+        says_roll = any(c.field == "roll.pct" and "roll" in c.header.lower() for c in columns)
+        stage = "cold_roll" if is_cold else _stage_of(rolling, stages, written, says_roll)
+        known = stages.setdefault(stage, {})
+        if any(known.setdefault(name, value) != value for name, value in rolling.items()):
+            raise InputError(f"two columns give {stage} different settings")
     order = [stage for stage in STAGES if stages.get(stage, {}).keys() - {"cooling"}]
     if "hip" in order and "ht3" in order:  # in the paper's layout, this is what follows HIP
         order.insert(order.index("hip") + 1, order.pop(order.index("ht3")))
@@ -147,15 +162,50 @@ def staged_route(
     return Route(steps), cooling
 
 
+def _stage_of(
+    rolling: dict[str, Any],
+    stages: dict[str, dict[str, Any]],
+    written: Route | None,
+    says_roll: bool,
+) -> str:
+    """The stage of a rolling or a reduction whose header does not say whether it was hot."""
+    if kind := rolling.get("kind", StepKind.HOT_ROLL if "temp_c" in rolling else None):
+        return next((stage for stage in _WORKING_STAGES if STAGES[stage] == kind), "cold_roll")
+    worked = [(s, stages[s].get("reduction_pct")) for s in _WORKING_STAGES if s in stages]
+    worked = [(s, own) for s, own in worked if not (says_roll and s == "forge" and own)]
+    worked += [
+        (stage, step.reduction_pct)
+        for step in written or ()
+        for stage in _WORKING_STAGES
+        if STAGES[stage] == step.kind
+    ]
+    if all(stage == "cold_roll" for stage, _ in worked):
+        return "cold_roll"
+    reduction = rolling.get("reduction_pct")
+    if reduction is None:
+        return "hot_roll" if {s for s, _ in worked} == {"hot_roll"} else "cold_roll"
+    fitting = {stage for stage, own in worked if own == reduction} or {
+        stage for stage, own in worked if own is None and not (says_roll and stage == "forge")
+    }
+    if len(fitting) != 1:
+        raise InputError(
+            f"it is not clear which step the reduction of {reduction:g} % belongs to: head its "
+            "column Cold rolling (%), Hot rolling (%) or Forging (%)"
+        )
+    return fitting.pop()
+
+
 def _settings(column: Column, cell: Cell, kind: StepKind, setting: str) -> dict[str, Any]:
     """What one cell says of its step. Nothing means that the step was not done."""
     text = str(cell)
     if setting == "cooling":
         return {"cooling": _cooling(column, text)}
-    if _DONE.fullmatch(text) and (setting == "step" or not text[0].isdigit()):
+    if DONE.fullmatch(text) and (setting == "step" or not text[0].isdigit()):
         return {"done": True}
     if setting != "step" and ROOM_TEMPERATURE.fullmatch(text):
         return {}
+    if kind == StepKind.ROLL and text.lower() in ("hot", "cold"):
+        text += " rolled"
     if setting == "step" or (STEP_NAME.search(text) and not is_number(cell)):
         is_named = STEP_NAME.search(text)
         try:
@@ -166,7 +216,8 @@ def _settings(column: Column, cell: Cell, kind: StepKind, setting: str) -> dict[
         is_other = is_named and step.kind not in (kind, StepKind.ANNEAL, StepKind.ROLL)
         if is_named and not is_other and (step.kind in WORKING) != (kind in WORKING):
             raise column.error(cell, f"that is no {kind} step: write it in a route column")
-        return {"done": True} | step.settings | ({"kind": step.kind} if is_other else {})
+        is_cold = column.field.startswith("roll.") and re.search(r"(?i)\bc(old|r|w)", text)
+        return {"done": True} | step.settings | ({"kind": step.kind} if is_other or is_cold else {})
     number = column.number(cell)
     if number is None or number.value == 0:
         return {}
@@ -179,7 +230,7 @@ def _settings(column: Column, cell: Cell, kind: StepKind, setting: str) -> dict[
 
 
 def _cooling(column: Column, text: str) -> Cooling | None:
-    if _DONE.fullmatch(text) and column.field in _FLAGS:
+    if DONE.fullmatch(text) and column.field in _FLAGS:
         return None if is_missing(text) else _FLAGS[column.field]
     has_rate = column.meaning and column.meaning.quantity and column.unit and text[-1].isdigit()
     try:

@@ -119,7 +119,7 @@ def _choose(repeats: list[Column]) -> None:
         if column not in kept:
             column.meaning, column.is_mapped = None, True
         elif column is not kept[0] and not set(kept) <= set(numbered):
-            column.refuse(f"holds {column.field}, as {kept[0].header!r} does", IGNORE)
+            column.refuse_as_twin(kept[0])
 
 
 def _numbered(columns: list[Column]) -> list[Column]:

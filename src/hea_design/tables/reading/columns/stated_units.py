@@ -10,6 +10,7 @@ from hea_design.tables.reading.columns.headers import Meaning, meaning_of
 from hea_design.tables.reading.statements import AMOUNTS, StatedUnit, Statement, stated
 from hea_design.tables.reading.units import is_converted, unit_named, unit_text
 
+_MOST_GPA = 30
 _UNIT_HEADER = re.compile(r"\b(units?|uom|basis)\b", re.IGNORECASE)
 _BASIS_WORDS = {"weight": "wt%", "mass": "wt%", "by weight": "wt%", "by atom": "at%"}
 _OF_THE_COMPOSITION = re.compile(r"alloy|compos|total|sum|material|sample|name|element", re.I)
@@ -39,7 +40,7 @@ def settle_units(columns: Sequence[Column], headings: Mapping[str, Statement]) -
                 column.problem = (
                     f"the unit of the table is in doubt ({both}): put it in each header"
                 )
-            elif first.is_sure:
+            elif first.is_sure or (first.unit == "gpa" and _may_be_gpa(column)):
                 _give(column, first.unit)
                 notes.append(f"{unit_text(first.unit)}, from {place}")
     return list(dict.fromkeys(notes))
@@ -107,6 +108,11 @@ def looks_like_kelvin(column: Column) -> bool:
         (n > 100 and (round(n) % 25 == 23 or round(n) % 10 == 3)) or 285 < n < 300 or n in (4.2, 77)
         for n in numbers
     )
+
+
+def _may_be_gpa(column: Column) -> bool:
+    """In `Yield strength and modulus (GPa)`, only the values tell what the unit is for."""
+    return max(column.bare_numbers(), default=0) < _MOST_GPA
 
 
 def _said_of(column: Column, statement: Statement) -> list[StatedUnit]:

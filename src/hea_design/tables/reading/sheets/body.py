@@ -10,7 +10,7 @@ from hea_design.errors import InputError
 from hea_design.tables.reading.cells import Cell, is_missing
 from hea_design.tables.reading.sheets.header_row import HeaderRow
 from hea_design.tables.reading.sheets.sheet import NumberedRow, Sheet
-from hea_design.tables.reading.statements import Statement, stated
+from hea_design.tables.reading.statements import stated
 
 SAMPLE_SIZE = 200
 _CHUNK_ROWS = 1000
@@ -25,7 +25,7 @@ class Body:
     def __init__(self, sheet: Sheet, header: HeaderRow) -> None:
         self._header = header
         self.passed_over: dict[str, dict[int, None]] = defaultdict(dict)
-        self.asides: dict[int, Statement] = {}
+        self.asides: dict[str, str] = {}
         self.width = self._typed_width = len(header.headers)
         if (
             sheet.name
@@ -50,10 +50,10 @@ class Body:
             elif isinstance(first, str) and first[:1] == "#" and self._is_comment(first):
                 self.passed_over["behind a #"][number] = None
                 if (statement := stated(text_of(cells))) and statement.is_all:
-                    self.asides[number] = statement
+                    self.asides[f"row {number}"] = text_of(cells)
             elif cells.count("") == len(cells) - 1 and self._named_width > 1 and _is_prose(cells):
                 self.passed_over["only a line of text"][number] = None
-                self.asides[number] = stated(text_of(cells))
+                self.asides[f"row {number}"] = text_of(cells)
             else:
                 yield number, cells + [""] * (self.width - len(cells))
 

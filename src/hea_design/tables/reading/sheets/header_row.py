@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from hea_design.alloys.elements import PAPER_ELEMENTS
-from hea_design.alloys.properties import APART_FROM_TEST
+from hea_design.alloys.properties import APART_FROM_TEST, RANGES
 from hea_design.tables.reading.cells import Cell, is_number
 from hea_design.tables.reading.columns.headers import meaning_of, unit_in
 from hea_design.tables.reading.sheets.sheet import NumberedRow, Spanned
@@ -16,6 +16,9 @@ from hea_design.tables.reading.units import unit_named
 SEARCHED_ROWS = 30
 _FORMULA = re.compile(rf"(?:(?:{'|'.join(PAPER_ELEMENTS)})[\d.]*){{3,}}")
 _NOT_MEASURED = re.compile(r"predict|calculat|simulat|model|literature|target|required", re.I)
+_PART_OF_RESULT = re.compile(
+    r"(mean|av[eg]\w*|s\.?d|st\w*\.?( dev\w*)?|err\w*|±|rt|n|min|max)\.?", re.I
+)
 
 
 class HeaderRow(NamedTuple):
@@ -55,11 +58,13 @@ def find_header(rows: Sequence[NumberedRow], is_named: Callable[[str], bool]) ->
                 index,
             )
         below = texts[index + 1] if index + 1 < len(texts) else []
-        if below and not any(map(is_number, below)) and not holds_data(below):
+        are_parts = _are_parts_of_results(text, below)
+        if are_parts or (below and not any(map(is_number, below)) and not holds_data(below)):
             joined, groups = _joined(text, below)
             own_cells = [b for a, b in zip_longest(text, below, fillvalue="") if b and b != a]
-            only_units = own_cells and all(_is_unit(cell) for cell in own_cells)
+            only_units = are_parts or (own_cells and all(_is_unit(cell) for cell in own_cells))
             known = count(joined)
+            known = max(known, count(text)) if are_parts else known
             if known >= best.known + (not only_units) and (only_units or known > count(below)):
                 best, first = HeaderRow(joined, groups, rows[index : index + 2], "", known), index
     while first and _is_groups(texts[first - 1]) and rows[first - 1][0] == rows[first][0] - 1:
@@ -76,6 +81,21 @@ def _text(cell: Cell) -> str:
 
 def _is_unit(cell: str) -> bool:
     return cell.strip("()[]-") == "" or unit_named(cell.strip("()[]")) is not None
+
+
+def _are_parts_of_results(upper: list[str], lower: list[str]) -> bool:
+    """Whether the lower row divides results, as `RT, 800 °C`, `Mean, SD` or `1, 2, 3` do."""
+    heading, is_divided = "", False
+    for top, bottom in zip_longest(upper, lower, fillvalue=""):
+        is_continued, heading = top in ("", heading), top or heading
+        if bottom == top or _is_unit(bottom) or (not heading and meaning_of(bottom)):
+            continue
+        meaning = meaning_of(heading)
+        is_part = is_number(bottom) or _PART_OF_RESULT.fullmatch(bottom)
+        if not (meaning and meaning.field in RANGES and is_part):
+            return False
+        is_divided |= is_continued
+    return is_divided
 
 
 def _is_groups(text: list[str]) -> bool:
@@ -106,7 +126,9 @@ def _joined(
         is_beside = not top and alone and alone.field in APART_FROM_TEST and not has_merges
         if is_beside and re.search("tens|compress", heading.lower()):
             both = bottom
-        is_needed = bottom and (repeated[bottom] > 1 or _NOT_MEASURED.search(heading))
+        is_needed = bottom and (
+            repeated[bottom] > 1 or _NOT_MEASURED.search(heading) or is_number(bottom)
+        )
         choices = (
             [both] if is_needed and heading else [both, f"{bottom} ({unit_in(heading)})", bottom]
         )

@@ -22,7 +22,10 @@ from hea_design.tables.reading.sheets.sheet import MAX_COLUMNS, Sheet, Spanned
 MAX_UNPACKED_MB = 500
 _LAID_OUT = re.compile(rb"""mergeCell|hidden=["'][1t]""")
 _UNCALCULATED = re.compile(rb"f>\s*<(?:\w+:)?v(?: ?/>|></)|f></(?:\w+:)?c>")
-_FORMAT_PART = re.compile(r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[[^\]]*\]|[_*].|(?i:general)|.')
+_FORMAT_PART = re.compile(
+    r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)'
+    r"|\[\$(?P<symbol>[^\]-]+)[^\]]*\]|\[[^\]]*\]|[_*].|(?i:general)|."
+)
 _RAISED = str.maketrans("0123456789-abcde", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵃᵇᶜᵈᵉ")
 
 
@@ -160,7 +163,7 @@ def _number_format(code: str, is_negative: bool) -> tuple[str, float, int, str]:
         sections.append([]) if part[0] == ";" else sections[-1].append(part)
     words, pattern = ["", ""], ""
     for part in sections[is_negative and len(sections) > 1]:
-        text = part["quoted"] or part["escaped"]
+        text = part["quoted"] or part["escaped"] or part["symbol"]
         if part[0].lower() == "general" or (text is None and part[0] in "0#?.,%Ee+-/@"):
             pattern += part[0]
         elif text is not None or len(part[0]) == 1:

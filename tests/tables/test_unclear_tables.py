@@ -1,0 +1,182 @@
+"""Tables that could be read in more than one way. ` / ` ends a line."""
+# ruff: noqa: E501
+
+import re
+from datetime import timedelta
+
+import pytest
+
+from hea_design import Composition, InputError, read_table
+from hea_design.cli.wording import with_flags
+from hea_design.tables.phrases import measured_alloy
+
+BY_WEIGHT = Composition("Co35Cr30Ni35 wt%").formula
+PLAIN = "CoCrNi: yield 400 MPa"
+HOT = "CoCrNi, tension at 800C: yield 400 MPa"
+COLD = "CoCrNi, tension at -196.15C: yield 400 MPa"
+COMPRESSED = "CoCrNi, compression at 25C: yield 400 MPa"
+KSI = "CoCrNi: yield 689 MPa"
+
+ROLLING = {
+    "Alloy,Process,Reduction (%) / CoCrNi,HR,50 / CoCrNi,CR,50 / CoCrNi,forged,50": "CoCrNi, hot-roll 50% | CoCrNi, roll 50% | CoCrNi, forge 50%",
+    "Alloy,Route,Rolling reduction (%) / CoCrNi,hot-roll 1000C 50%,50 / CoCrNi,hot-roll 50% > roll,80": "CoCrNi, hot-roll 1000C 50% | CoCrNi, hot-roll 50% > roll 80%",
+    "Alloy,Forging temp (C),Thickness reduction (%) / CoCrNi,1000,50": "CoCrNi, forge 1000C 50%",
+    "Alloy,Rolling temperature (C),Reduction (%) / CoCrNi,1000,50 / CoCrNi,RT,50": "CoCrNi, hot-roll 1000C 50% | CoCrNi, roll 50%",
+    "Alloy,Rolling type,Reduction (%) / CoCrNi,hot,50 / CoCrNi,cold,50": "CoCrNi, hot-roll 50% | CoCrNi, roll 50%",
+    "Alloy,Hot/cold,Reduction (%) / CoCrNi,Hot,50": "CoCrNi, hot-roll 50%",
+    "Alloy,Hot rolling (%),Rolling (%) / CoCrNi,50,80": "CoCrNi, hot-roll 50% > roll 80%",
+    "Alloy,Forging (%),Rolling (%) / CoCrNi,50,50": "CoCrNi, forge 50% > roll 50%",
+    "Annealing temperature (°C),800 / Annealing time (h),1 / Alloy,YS / CoCrNi,": "CoCrNi, anneal 800C 1h",
+    "Annealed in argon at 800 °C for 1 h / Alloy,No / CoCrNi,1": "CoCrNi, anneal 800C 1h",
+    "Alloy,No,,Annealed at 800 °C for 1 h / CoCrNi,1,,": "CoCrNi, anneal 800C 1h",
+    "Alloy,Manufacturing / CoCrNi,SPS": "CoCrNi, powder",
+    "Alloy,Route / CoCrNi,annealed at 800 °C for 1 h followed by water quenching": "CoCrNi, anneal 800C 1h WQ",
+    "Alloy,Route / CoCrNi,CR 80% + 700C/1h": "CoCrNi, roll 80% > anneal 700C 1h",
+    "Alloy,Route / CoCrNi,annealed at 700C for 1 h after cold rolling 80%": "CoCrNi, roll 80% > anneal 700C 1h",
+}  # fmt: skip
+TESTS = {
+    "Alloy,Test,YS / CoCrNi,800 °C in air,400": HOT,
+    'Alloy,Test conditions,YS / CoCrNi,"800 °C, 1e-3 /s",400 / CoCrNi,"77 K, 10⁻³ s⁻¹",400': f"{HOT} | {COLD}",
+    "Alloy,Environment,YS / CoCrNi,air,400 / CoCrNi,LN2,400": f"{PLAIN} | CoCrNi, tension at -196C: yield 400 MPa",
+    "Alloy,YS,,Tested at 800 °C / CoCrNi,400,,": HOT,
+    "Alloy,Compression?,YS / CoCrNi,no,400 / CoCrNi,yes,400": f"{PLAIN} | {COMPRESSED}",
+    "Alloy,is_compression,YS / CoCrNi,0,400 / CoCrNi,1,400": f"{PLAIN} | {COMPRESSED}",
+    "Alloy,Test method,YS / CoCrNi,ASTM E8,400 / CoCrNi,ASTM E9,400": f"{PLAIN} | {COMPRESSED}",
+    "Alloy,T/C,YS / CoCrNi,C,400": COMPRESSED,
+    "Alloy,Specimen,YS / CoCrNi,compression cylinder,400": COMPRESSED,
+    "Alloy,YS (comp.) / CoCrNi,400": COMPRESSED,
+    "Alloy,YS (MPa), / ,RT,800 °C / CoCrNi,400,400": f"{PLAIN} | {HOT}",
+    "Alloy,YS (MPa), / ,Mean,SD / CoCrNi,400,10": PLAIN,
+    "Alloy,YS (MPa),, / ,1,2,3 / CoCrNi,380,400,420": PLAIN,
+}  # fmt: skip
+UNITS = {
+    **{
+        f"{title} / Co,Cr,Ni / 35,30,35": BY_WEIGHT
+        for title in ("w/w %", "% m/m", "w/%", "成分（质量分数）", "масс. %", "Masses in grams")
+    },
+    "w(Co),w(Cr),w(Ni) / 35,30,35": BY_WEIGHT,
+    "Alloy,YS,,All stresses in ksi / CoCrNi,100,,": KSI,
+    "Alloy,YS,Notes (all stresses in ksi) / CoCrNi,100,good": KSI,
+    "Alloy,YS (10³ psi) / CoCrNi,100": KSI,
+    "Yield strength and modulus (GPa) / Alloy,YS / CoCrNi,0.4": PLAIN,
+}  # fmt: skip
+OWN_COLUMNS = [
+    "Microstructure=recrystallized", "Starting material=powder", "Residual stress=compressive",
+    "Dept=HR", "Tester=HR", "To do=anneal", "Ambient temperature (C)=22", "Mould temperature (C)=200",
+    "Oxidation temperature (C)=900", "Polishing time (min)=20", "Page=12", "Annealing twins=yes",
+    "Cooling water=on", "Solution=3.5% NaCl", "Room=204C", "Notes=to be annealed at 800C",
+    "Notes=compression test pending", "Additional notes=in box B", "Compression strain (%)=",
+]  # fmt: skip
+TITLES = [
+    "Corrosion in 3.5 wt% NaCl", "Target: YS > 1 GPa", "Yield strength and modulus (GPa)",
+    "Screening for cryogenic applications", "Heat 304C", "Nominal comp. (at%)",
+]  # fmt: skip
+LAST_LINES = ["Abbreviations: CR = cold rolled; C = compression", "1 ksi = 6.895 MPa", "Total,400"]
+ORDINARY = {
+    **{
+        "Alloy,Route,YS,{} / CoCrNi,as-cast,400,{}".format(*own.split("=")): "CoCrNi, as-cast: yield 400 MPa"
+        for own in OWN_COLUMNS
+    },
+    **{f"{title} / Alloy,YS / CoCrNi,400": PLAIN for title in TITLES},
+    **{f"Alloy,YS / CoCrNi,400 / {line}": PLAIN for line in LAST_LINES},
+    "Co,Cr,Ni,N,YS,B / 1,1,1,5,400,190": PLAIN,
+    "Alloy,YS / CoCrNi [12],400 [3-5]": PLAIN,
+    "Specimen,Alloy,YS / 1,CoCrNi,400 / x̄,CoCrNi,400 / s,CoCrNi,14": PLAIN,
+    "Specimen,Alloy,YS / r,CoCrNi,400 / s,CoCrNi,400": f"{PLAIN} | {PLAIN}",
+    "Alloy,Dopant / Co33Cr33Ni33C1,1 at% C": "C1Co33Cr33Ni33",
+}  # fmt: skip
+READ = ROLLING | TESTS | UNITS | ORDINARY
+STOPPED = {
+    "Alloy,Route,Reduction (%) / CoCrNi,hot-roll > roll,80": "which step the reduction",
+    "Alloy,Forged,Rolling reduction (%) / CoCrNi,yes,80": "which step the reduction",
+    "Alloy,Medium,YS / CoCrNi,LN2,400": "Medium=test_temp_c",
+    "Alloy,Test details,YS / CoCrNi,800 °C in helium,400": "Test details=ignore",
+    "Alloy,YS,Notes / CoCrNi,400,All tests at 800 °C / CoNi,300,": "above the header",
+    "Alloy,Tensile?,YS / CoCrNi,no,400": "may tell the test",
+    "Alloy,Code / CoCrNi,HR": "Code=route",
+    "Alloy,Route,Form / CoCrNi,as-cast,film": "Form=ignore",
+    "Alloy,Working / CoCrNi,rolled 80% / CoCrNi,rolled 60% / CoCrNi,rolled 800%": "Working=ignore",
+    "Rockwell C hardness / Alloy,Hardness / CoCrNi,52": "only Vickers",
+    ",Brinell / Alloy,Hardness / CoCrNi,200": "only Vickers",
+    "Alloy,Hardness,Scale / CoCrNi,85,HRB": "only Vickers",
+    "Alloy,Hardness (HRC) / CoCrNi,45": 'convert it to HV, or give --column "Hardness .HRC.=ignore"$',
+    "Co,Cr,Ni,HV,V / 1,1,1,200,0.5": "molar ratios",
+    "Alloy,Dopant / CoCrNi,0.5 at% C": "put the C in the composition",
+    "Alloy,SPD / CoCrNi,ECAP 4 passes": "no such step",
+    "Alloy,Test,YS / CoCrNi,T,400* / CoNi,C,500 / * tested in compression": "row 2, which has its mark",
+    "Alloy,Type,YS / CoCrNi,C,400 / Legend: T = tension; C = compression": "speaks of compression",
+    "Alloy,HV,HV,HV / CoCrNi,200,210,220": "number them from 1",
+    "Alloy,Temp / CoCrNi,600": "Temp=test_temp_k",
+    "Alloy,Ambient temperature (C) / CoCrNi,600": "=test_temp_c",
+    "Test temperature,800 / Alloy,YS / CoCrNi,400": "add °C or K",
+}  # fmt: skip
+
+
+def said(rows):
+    return " | ".join(measured_alloy(row).replace(", unknown", "") for row in rows.records())
+
+
+def refused(pattern):
+    return pytest.raises(InputError, check=lambda error: re.search(pattern, with_flags(error)))
+
+
+@pytest.mark.parametrize("text", READ)
+def test_it_is_read_as_it_is_meant(read, text):
+    assert said(read(*text.split(" / "))) == READ[text]
+
+
+@pytest.mark.parametrize("text", STOPPED)
+def test_it_stops_with_advice(read, text):
+    with refused(STOPPED[text]):
+        read(*text.split(" / "))
+
+
+@pytest.mark.parametrize(("header", "meant"), [("YS_800", HOT), ("YS800", HOT), ("YS_77", COLD)])
+def test_a_number_in_a_header_is_never_dropped(read, header, meant):
+    lines = (f"Alloy,YS_RT,{header}", "CoCrNi,400,400")
+    for columns in ({}, {header: "yield_mpa"}):
+        with refused("does not say what") as refusal:
+            read(*lines, columns=columns)
+    advice = re.search(r'--column ".*?=(.*?)"', with_flags(refusal.value))[1]
+    assert said(read(*lines, columns={header: advice})) == f"{PLAIN} | {meant}"
+
+
+def named(name):
+    return lambda book: setattr(book.active, "title", name)
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        *[(name, COMPRESSED) for name in ("CompressionTests", "Compr.", "Comp. tests")],
+        ("Tensile77K", COLD),
+        ("Annealed800C1h", "CoCrNi, anneal 800C 1h: yield 400 MPa"),
+        *[(name, PLAIN) for name in ("Composition", "Tensile2024", "Batch304C")],
+    ],
+)
+def test_a_sheets_name_may_be_run_together_or_cut_short(workbook, name, meant):
+    assert said(read_table(workbook([["Alloy", "YS"], ["CoCrNi", 400]], named(name)))) == meant
+
+
+@pytest.mark.parametrize("name", ["HighTemp", "HT tensile", "comp", "compr_1000"])
+def test_an_unclear_sheets_name_stops(workbook, name):
+    with refused("the sheet's name speaks of"):
+        read_table(workbook([["Alloy", "YS"], ["CoCrNi", 400]], named(name)))
+
+
+def test_the_rows_must_bear_out_a_sheet_of_notes(workbook):
+    path = workbook(
+        [["Alloy", "YS"], ["CoCrNi", 400]],
+        lambda book: book.create_sheet("README").append(["All tests were in compression"]),
+    )
+    with refused("row 1 of sheet 'README' speaks of compression"):
+        read_table(path)
+    assert said(read_table(path, test="compression")) == COMPRESSED
+
+
+def test_a_duration_and_a_unit_as_a_currency_symbol(workbook):
+    path = workbook(
+        [["Alloy", "YS", "Anneal time"], ["CoCrNi", 100, timedelta(hours=48)]],
+        lambda book: setattr(book.active["B2"], "number_format", "0[$ ksi]"),
+    )
+    assert said(read_table(path)) == "CoCrNi, anneal 48h: yield 689 MPa"
