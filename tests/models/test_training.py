@@ -66,12 +66,16 @@ def test_a_new_element_is_learned_from_its_rows(model, tmp_path):
 
 def test_networks_train_from_nothing(lab):
     elements = ("Al", "Co", "Cr", "Fe", "Ni")
-    unphased = hd.Dataset(replace(row, phase=None) for row in lab)
+    unphased = hd.Dataset(
+        replace(row, phase=None, elongation_pct=30 + index if index % 2 else None)
+        for index, row in enumerate(lab)
+    )
     trained = hd.Surrogate.load(
         train_ensemble(unphased, elements=elements, members=2, members_per_fold=2, steps=200)
     )
     assert trained.predict(lab).median[:, 0] == pytest.approx([r.yield_mpa for r in lab], rel=0.2)
     assert trained.about["held_out"]["after"]["yield_mpa"]["rows"] == len(lab)
+    assert trained.about["held_out"]["after"]["elongation_pct"]["rows"] == len(lab) // 2
     assert not trained.evidence
     said = trained.predict(ALLOYS[0])[0]  # and it claims little of what it never saw
     assert max(said.phase_probability.values()) < 0.2

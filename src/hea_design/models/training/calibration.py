@@ -71,9 +71,9 @@ def fit_variances(terms: VarianceTerms, mean: np.ndarray, labels: Labels) -> Wei
     fitted = {name: values.copy() for name, values in _PRIOR.items()}
     for index, rows in enumerate((labels.measured & ~labels.is_bound).T):
         if rows.any():
-            terms = VarianceTerms(*(part[rows, index].astype(float) for part in terms))
+            own = VarianceTerms(*(part[rows, index].astype(float) for part in terms))
             prior = (values[index] for values in _PRIOR.values())
-            for name, values in _fit(terms, (labels.latent - mean)[rows, index], *prior).items():
+            for name, values in _fit(own, (labels.latent - mean)[rows, index], *prior).items():
                 fitted[name][index] = values
         else:
             fitted["scatter"][index, -1] += np.log(_NEVER_MEASURED)
