@@ -1,6 +1,7 @@
 """One measurement counts once, through re-saved sheets, corrections and merges in git."""
 
 import json
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -66,6 +67,8 @@ def branches(campaign, tmp_path):
         (FIRST, FIRST | {"specimen": "a", "hardness_hv": 200}),
         (FIRST, {"Sample ID": "R1-01"}),
         (FIRST, {"Sample": "R1-01", "yield_mpa": 520.5}),
+        (FIRST, FIRST | {"specimen": "a", "yield_mpa": 520.5}),
+        (OLD, OLD | {"id": "mine", "yield_mpa": 520}),
         (OLD, OLD | {"id": "mine"}),
         (OLD, OLD | {"id": "mine", "specimen": "a"}),
         (OLD, OLD | {"specimen": "a"}),
@@ -103,6 +106,77 @@ def test_a_corrected_route_in_the_same_file_points_to_amend(campaign, tmp_path):
     (tmp_path / "lab.csv").write_text("formula,route,YS\nCrFeNi,anneal 800C,210")
     with pytest.raises(hd.InputError, match="correct that route"):
         record(campaign.folder, tmp_path / "lab.csv")
+
+
+THREE = {"yield_mpa": 213, "elongation_pct": 41, "hardness_hv": 152}
+OTHER = {"formula": "CoNiV", "route": "as-cast", "yield_mpa": 600}
+
+
+@pytest.mark.parametrize(
+    ("first", "again", "amended"),
+    [
+        (OLD | {"yield_mpa": 2100}, {"id": "M1", "yield_mpa": 210}, "yield_mpa"),
+        (OLD | {"yield_mpa": 2100}, {"specimen": "a", "yield_mpa": 210}, "yield_mpa"),
+        ({"formula": "CrFeNi", "yield_mpa": 201}, OLD | {"yield_mpa": 210}, "yield_mpa"),
+        (FIRST | THREE, {"specimen": "a", "yield_mpa": 231}, "yield_mpa"),
+        (FIRST | {"yield_mpa": 210}, {"specimen": "a", "yield_mpa": 210.4}, "yield_mpa"),
+        (OLD | THREE, {"formula": "CrFeNi3"}, "formula"),
+        (OLD | {"yield_mpa": 210}, {"test_temp_c": 600}, "test_temp_c"),
+        (OLD | {"yield_mpa": 210}, {"test": "compression"}, "test"),
+    ],
+)
+def test_an_edited_row_stops_and_either_advice_works(branches, first, again, amended):
+    edited = first | again
+    for folder in branches:
+        record(folder, [first])
+        with pytest.raises(hd.InputError, match=r"campaign amend.*keep the earlier row"):
+            record(folder, [edited])
+    hd.Campaign(branches[0]).amend(first.get("id", "X1"), {amended: again[amended]})
+    record(branches[0], [edited])
+    assert learned(branches[0]) == [
+        (hd.Alloy(made(branches[0], edited)).formula, edited["yield_mpa"])
+    ]
+    record(branches[1], [edited, first])
+    assert yields(branches[1]) == sorted([first["yield_mpa"], edited["yield_mpa"]])
+
+
+def made(folder, row):
+    return row.get("formula") or reading(folder)[row["id"]].planned.formula
+
+
+def test_a_small_correction_is_seen_in_a_sheet_that_gains_names(campaign):
+    record(campaign.folder, [FIRST | {"yield_mpa": 500}, OTHER])
+    with pytest.raises(hd.InputError, match="it may be R1-01"):
+        record(
+            campaign.folder, [r | {"specimen": "a"} for r in (FIRST | {"yield_mpa": 510}, OTHER)]
+        )
+    record(campaign.folder, [FIRST | {"specimen": "b", "yield_mpa": 510}])
+    assert yields(campaign.folder) == [500, 510, 600]
+
+
+def test_a_sheet_of_renamed_specimens_stops_but_an_equal_repeat_counts(campaign):
+    def specimens(**values):
+        return [FIRST | {"specimen": name, "yield_mpa": value} for name, value in values.items()]
+
+    record(campaign.folder, specimens(a=500, b=520))
+    with pytest.raises(hd.InputError, match="R1-01 a under another name"):
+        record(campaign.folder, specimens(T1=500, T2=520))
+    record(campaign.folder, specimens(c=500, d=530))
+    assert yields(campaign.folder) == [500, 500, 520, 530]
+
+
+@pytest.mark.parametrize("decimals", [0, 1])
+def test_repeats_with_no_ids_may_be_sorted_and_rounded(campaign, decimals):
+    values = [round(200 + 0.037 * n, 3) for n in range(200)]
+    record(campaign.folder, [OLD | {"yield_mpa": value} for value in values])
+    record(campaign.folder, [OLD | {"yield_mpa": round(v, decimals)} for v in reversed(values)])
+    assert yields(campaign.folder) == values
+
+
+def test_a_result_that_gains_an_id_keeps_its_route(campaign):
+    record(campaign.folder, [OLD | {"yield_mpa": 210}])
+    record(campaign.folder, [{"id": "M1", "formula": "CrFeNi", "yield_mpa": 210}])
+    assert reading(campaign.folder)["M1"].made() == hd.Alloy("CrFeNi", "as-cast")
 
 
 def test_rows_that_a_users_own_column_names_apart_are_repeats(campaign):
@@ -155,6 +229,88 @@ def test_two_values_from_two_branches_are_refused_with_both_lines(branches):
         reading(branches[0])
 
 
+def edit(folder, line, old, new):
+    lines = journal(folder)
+    lines[line - 1] = lines[line - 1].replace(old, new)
+    (folder / "journal.jsonl").write_text("\n".join(lines), "utf-8")
+
+
+@pytest.mark.parametrize(
+    ("change", "left"),
+    [(("700.0", "520.0"), [520]), (('"specimen": ""', '"specimen": "b"'), [520, 700])],
+)
+def test_the_advice_on_two_values_keeps_the_others(branches, change, left):
+    record(branches[0], [FIRST | {"yield_mpa": 520, "elongation_pct": 30}])
+    record(branches[1], [FIRST | {"yield_mpa": 700, "hardness_hv": 200}])
+    merge(*branches)
+    edit(branches[0], 7, *change)
+    summary = reading(branches[0])["R1-01"].summary(hd.Condition(), ())
+    assert (yields(branches[0]), summary["elongation_pct"], summary["hardness_hv"]) == (
+        left,
+        30,
+        200,
+    )
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("is_amended", [False, True])
+@pytest.mark.parametrize("status", ["lost", "failed"])
+def test_a_status_from_one_branch_voids_no_result_of_the_other(branches, status, is_amended, order):
+    record(branches[0], [FIRST | {"yield_mpa": 520}])
+    if is_amended:
+        hd.Campaign(branches[1]).amend("R1-01", {"status": status})
+    else:
+        record(branches[1], [FIRST | {"status": status}])
+    merge(*branches[::order])
+    with pytest.raises(hd.InputError, match=f"520.0 on line ., but is {status} on line") as error:
+        reading(branches[0])
+    edit(
+        branches[0],
+        int(re.search(r'"partial" on line (\d)', str(error.value))[1]),
+        status,
+        "partial",
+    )
+    assert yields(branches[0]) == [520]
+    hd.Campaign(branches[0]).amend("R1-01", {"status": status})
+    assert yields(branches[0]) == []
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_one_result_with_and_without_its_names_counts_once(branches, order):
+    record(branches[0], [OLD | {"yield_mpa": 210, "elongation_pct": 40}])
+    named = {"id": "M1", "specimen": "a", "formula": "CrFeNi"}
+    record(branches[1], [named | {"yield_mpa": 210, "uts_mpa": 500}])
+    merge(*branches[::order])
+    (alloy,) = (each for each in reading(branches[0]) if not each.issued)
+    (row,) = alloy.training_rows(hd.Condition())
+    assert (alloy.id, [*alloy.results], row.alloy) == ("M1", ["a"], hd.Alloy("CrFeNi", "as-cast"))
+    assert (row.yield_mpa, row.elongation_pct, row.uts_mpa) == (210, 40, 500)
+
+
+def test_repeats_that_two_branches_numbered_apart_keep_their_own_later_lines(branches):
+    for folder, values in zip(branches, ((210, 230), (230, 210)), strict=True):
+        record(folder, [OLD | {"yield_mpa": value} for value in values])
+    hd.Campaign(branches[1]).amend("X1", specimen="2", withdraw=True)
+    merge(*branches)
+    assert yields(branches[0]) == [230]
+
+
+def test_an_equal_repeat_is_not_lost_to_another_branchs_number(branches):
+    for folder, values in zip(branches, ((210, 230), (230, 230)), strict=True):
+        record(folder, [OLD | {"yield_mpa": value} for value in values])
+    merge(*branches)
+    with pytest.raises(hd.InputError, match="line 10: it is a repeat"):
+        reading(branches[0])
+    edit(branches[0], 10, '"specimen": "2"', '"specimen": "3"')
+    assert yields(branches[0]) == [210, 230, 230]
+
+
+def test_an_outside_alloy_whose_line_is_deleted_is_gone(campaign):
+    record(campaign.folder, [OLD | {"yield_mpa": 210}])
+    (campaign.folder / "journal.jsonl").write_text("\n".join(journal(campaign.folder)[:-1]))
+    assert len(list(reading(campaign.folder))) == 4
+
+
 def test_two_amendments_from_two_branches_are_refused(branches):
     record(branches[0], [FIRST | {"yield_mpa": 5200}])
     merge(*branches)
@@ -185,25 +341,33 @@ def test_two_outside_alloys_with_one_id_are_kept_apart(branches, is_released):
     assert learned(ours) == [("CoCrNi", 300), ("CrFeNi", 220)]
 
 
-def test_a_result_never_passes_to_another_branchs_alloy(branches, candidates):
+@pytest.mark.parametrize("side", [0, 1])
+def test_a_result_never_passes_to_another_branchs_alloy(branches, candidates, side):
     for folder, some in zip(branches, (candidates[:3], candidates[-3:]), strict=True):
         hd.Campaign(folder).suggest(1, some)
-    record(branches[1], [{"id": "R2-01", "yield_mpa": 500}])
+    record(branches[side], [{"id": "R2-01", "yield_mpa": 500}])
     merge(*branches)
-    with pytest.raises(hd.InputError, match=r"line 7: .*twice, here and on line 6"):
+    with pytest.raises(hd.InputError, match=r"twice, here and on line 6.*rounds/02 away"):
         reading(branches[0])
     lines = journal(branches[0])
-    (branches[0] / "journal.jsonl").write_text("\n".join(lines[:6] + lines[7:]))
-    with pytest.raises(hd.InputError, match="line 7: it is about"):
+    del lines[5 + side]
+    (branches[0] / "journal.jsonl").write_text("\n".join(lines))
+    with pytest.raises(hd.InputError, match=f"line {6 + side}: it is about .* and no id"):
         reading(branches[0])
 
 
-@pytest.mark.parametrize("rounds", [0, 1])
-def test_a_campaign_says_that_its_model_has_changed(tmp_path, model, candidates, rounds):
+@pytest.mark.parametrize(("rounds", "is_released"), [(0, False), (1, False), (1, True)])
+def test_a_campaign_says_that_its_model_has_changed(
+    tmp_path, model, candidates, rounds, is_released
+):
     folder = shutil.copytree(SHIPPED / "default", tmp_path / "m")
     campaign = hd.Campaign.init(tmp_path / "c", model=folder)
     for _ in range(rounds):
+        record(campaign.folder, [OLD | {"yield_mpa": 400}])
         campaign.suggest(1, candidates)
+    if is_released:  # whose journals hold no checksum
+        path = campaign.folder / "journal.jsonl"
+        path.write_text(re.sub(r', "model_sha256": "\w+"', "", path.read_text("utf-8")), "utf-8")
     assert campaign.status(outlook=False).notes == ()
     hd.train([OLD | {"yield_mpa": 200 + n} for n in range(5)], model, name="default").save(
         folder, force=True

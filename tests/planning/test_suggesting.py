@@ -160,4 +160,4 @@ def test_a_limit_that_nothing_can_meet_is_named(cli, tmp_path):
         0.1,
     )
     run = cli("campaign", "suggest", tmp_path, "--format", "json")
-    assert run.status == 3 and "max_density_g_cm3 = 5 blocks" in json.loads(run.out)["notes"][0]
+    assert run.status == 3 and "max_density_g_cm3 = 5.0 blocks" in json.loads(run.out)["notes"][0]

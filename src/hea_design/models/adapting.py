@@ -1,6 +1,7 @@
 """`train`: a model adapted to a lab's measurements, or new networks trained on them."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -36,12 +37,14 @@ def train(
     and `about["corrections"]` lists them.
     """
     rows = Dataset(row if row.source else replace(row, source=name) for row in measured_rows(data))
-    if not LEAST_ROWS <= len(rows) <= MOST_ROWS:
+    plain, learned = (None, Dataset()) if base is None else unconditioned(Surrogate.load(base))
+    has_rows = learned or (plain and any(not row.collection for row in plain.evidence))
+    if not (least := 1 if has_rows else LEAST_ROWS) <= len(rows) <= MOST_ROWS:
         raise InputError(
-            f"training takes {LEAST_ROWS} to {MOST_ROWS:,} measured rows, not {len(rows):,}"
+            f"training takes {least} to {MOST_ROWS:,} measured rows, not {len(rows):,}"
         )
     symbols = sorted({symbol for alloy in rows.alloys for symbol in alloy.composition})
-    if base is None:
+    if plain is None:
         from hea_design.models.training.ensemble import train_ensemble
 
         return Surrogate.load(
@@ -49,26 +52,30 @@ def train(
                 rows, elements=symbols, evidence=rows, name=name, seed=seed, progress=progress
             )
         )
-    plain, learned = unconditioned(Surrogate.load(base))
-    replaced, rows = updated(learned, rows)
-    outdated = [old for old, _ in replaced]
-    learned, evidence = learned.without(outdated), plain.evidence.without(outdated)
-    start = with_elements(replace(plain, evidence=evidence), symbols)
-    start = conditioned(start, learned) if learned else start
+    kept, rows, replaced = updated(_with_own_columns(learned, plain.evidence), rows)
+    blank = with_elements(replace(plain, evidence=plain.evidence.without(learned)), symbols)
+    start = conditioned(blank, kept) if kept else blank
     before = start.predict(rows)
     after = replace(before, outputs=held_out(start, rows))
-    model = conditioned(start, rows)
+    model = conditioned(blank, kept + rows)
     scores = {
         "before": Evaluation(rows, before).summary,
         "after": Evaluation(rows, after).summary,
     }
     corrections = [
-        f"{measured_alloy(old.record())} is now {measured_alloy(new.bare().record())}"
+        f"{measured_alloy(old.record(), False)} is now {measured_alloy(new.record(), False)}"
         for old, new in replaced
-        if old != new.bare()
     ]
     about = model.about | {"held_out": scores, "corrections": corrections}
     return replace(model, name=name, about=about)
+
+
+def _with_own_columns(learned: Dataset, evidence: Dataset) -> Dataset:
+    """The learned rows with their ids and sources, which only the evidence keeps."""
+    whole = defaultdict(list)
+    for row in reversed(evidence):
+        whole[row.bare()].append(row)
+    return Dataset(whole[row].pop() if whole[row] else row for row in learned)
 
 
 def train_published(

@@ -1,5 +1,6 @@
 """All that a campaign knows, in the form that planning a round needs."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,16 +8,20 @@ from functools import cached_property
 import numpy as np
 
 from hea_design.alloys import Alloy, Condition
+from hea_design.alloys.properties import PROPERTIES
 from hea_design.models.inputs import encode
 from hea_design.models.lab.conditioning import conditioned
 from hea_design.models.predictions import Predictions
+from hea_design.models.storage.folder import SHIPPED_NAMES
 from hea_design.models.surrogate import Surrogate
 from hea_design.planning.failures import failure_risk, recipe_points
 from hea_design.planning.records import experiment_records
 from hea_design.planning.settings import Settings
 from hea_design.planning.store.ledger import Ledger
-from hea_design.planning.store.result import COMPLETE, FAILED, LOST, PARTIAL, PENDING
+from hea_design.planning.store.result import COMPLETE, FAILED, LOST, PARTIAL, PENDING, TEST
 from hea_design.tables.tabular import Record
+
+_SAME_PREDICTION = 0.01  # predictions are issued with three digits
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +47,8 @@ class CampaignState:
     @cached_property
     def notes(self) -> list[str]:
         """That the model has changed, and which results the new one cannot take."""
-        now, notes = {"name": self.prior.name, "sha256": self.prior_sha256}, []
-        key = "sha256" if "sha256" in self.ledger.model else "name"
-        if self.ledger.model.get(key) not in (None, "", now[key]):
-            since = f"round {self.ledger.rounds} was issued" if self.ledger.rounds else "it began"
+        notes = []
+        if since := self._model_changed_since():
             notes.append(
                 f"The campaign's model, {self.settings.model}, has changed since {since}. "
                 "Predictions as issued are the old model's, and all else is the new one's."
@@ -55,6 +58,36 @@ class CampaignState:
             others = f" and {len(refused) - 1} more" * (len(refused) > 1)
             notes.append(f"The model learns nothing from {id}{others}: {reason}.")
         return notes
+
+    def _model_changed_since(self) -> str | None:
+        known, rounds = self.ledger.model, self.ledger.rounds
+        key, now = ("sha256", self.prior_sha256) if "sha256" in known else ("name", self.prior.name)
+        if known.get(key) not in (None, "", now):
+            return f"round {rounds} was issued" if rounds else "it began"
+        if key == "sha256" or self.settings.model in SHIPPED_NAMES:
+            return None
+        return None if self._predicts_as_first_issued() else "round 1 was issued"
+
+    def _predicts_as_first_issued(self) -> bool:
+        """Tells whether the model is the same, for a journal that holds no checksum of it."""
+        first, rows = self.ledger.issued_in(1), self.ledger.first_rows
+        if not first:
+            return True
+        alloys, condition = (
+            [e.planned for e in first],
+            Condition(*(first[0].issued[n] for n in TEST)),
+        )
+        if any(self.refusal(alloy, condition) for alloy in alloys):
+            return False
+        model = conditioned(self.prior, (r for r in rows if not self.refusal(r.alloy, r.condition)))
+        return all(
+            math.isclose(record.get(name) or 0, issued, rel_tol=_SAME_PREDICTION, abs_tol=0.1)
+            for each, record in zip(
+                first, Predictions.of(model, alloys, condition).records(), strict=True
+            )
+            for name, issued in each.issued["predicted"].items()
+            if name in PROPERTIES
+        )
 
     def refusal(self, alloy: Alloy, condition: Condition | None = None) -> str | None:
         """Why the model cannot express an alloy, under the goal's test unless one is given."""

@@ -1,4 +1,4 @@
-"""Where a campaign stands: its measured front, its progress and its prospects."""
+"""Where a campaign stands: its measured front, its progress and its outlook."""
 
 from collections import Counter
 from dataclasses import dataclass

@@ -160,7 +160,7 @@ def _without_posterior(entries: dict) -> dict:
 
 
 def _not_among(known: Dataset, rows: Iterable[Measurement]) -> Dataset:
+    """The rows less one for each that is known, so that an equal repeat stays."""
     rows = Dataset(rows)
     alloys = set(rows.alloys)
-    seen = {row.bare() for row in known if row.alloy in alloys}
-    return Dataset(row for row in rows if not seen or row.bare() not in seen)
+    return rows.without(row for row in known if row.alloy in alloys)

@@ -24,7 +24,7 @@ from hea_design.planning.state import CampaignState
 
 _RUN_DISCOUNT = 0.93  # an alloy keeps this share of its worth for each furnace run that it adds
 _SCARCE_RUN_DISCOUNT = 0.8  # the same, where runs are limited
-_RESHAPED = 24  # how many of the best offers are tried on the runs booked so far, at each pick
+_RESHAPED = 24  # how many of the best candidates are tried on the runs booked so far, at each pick
 _LIKELY_TO_FAIL = 0.5
 _OUTSIDE_SHARE = 0.25  # of a searched round, may lie outside the data
 
@@ -110,7 +110,7 @@ class _Round:
         return int(row) if fits[row] else None
 
     def reshaped(self, candidates: Candidates, gains: np.ndarray) -> list[Alloy]:
-        """The best offers' compositions, on routes that need fewer new furnace runs."""
+        """The best candidates' compositions, on routes that need fewer new furnace runs."""
         limited = self._most_runs is not None
         if self._own or self._state.settings.space.route or not (self._booked or limited):
             return []
@@ -125,7 +125,7 @@ class _Round:
         return [alloy for alloy in alloys if not self._state.refusal(alloy)]
 
     def _ranks(self, candidates: Candidates) -> np.ndarray:
-        """An offer is considered only when none of a lower rank is left."""
+        """A candidate is considered only when none of a lower rank is left."""
         apart = np.minimum(candidates.apart, nearest_distance(candidates.points, self.points))
         unlike = np.minimum(
             candidates.unlike, nearest_distance(candidates.outcomes, self._outcomes)

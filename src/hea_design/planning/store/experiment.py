@@ -8,7 +8,6 @@ from statistics import fmean
 
 from hea_design.alloys import Alloy, Condition, Route
 from hea_design.alloys.properties import PROPERTIES, RANGES
-from hea_design.alloys.route import UNKNOWN_ROUTE
 from hea_design.errors import InputError
 from hea_design.planning.store.result import (
     COMPLETE,
@@ -20,9 +19,9 @@ from hea_design.planning.store.result import (
     STATUSES,
     TEST,
     Result,
-    name_key,
 )
 from hea_design.tables.dataset import Measurement
+from hea_design.tables.sameness import may_be_one_route, name_key
 from hea_design.tables.tabular import Record
 
 _SAME_TEST_C = 10
@@ -40,7 +39,6 @@ class Experiment:
     is_named: bool = True  # its id is a round's or a user's, and not just a number
     results: dict[str, Result] = field(default_factory=dict)  # by the specimen's name
     history: list[Record] = field(default_factory=list)
-    is_renamed: bool = False  # some of its results have moved to another id
     is_analysed: bool = False  # some result has, or had, a measured composition
 
     def __post_init__(self) -> None:
@@ -85,11 +83,7 @@ class Experiment:
 
     def may_be_on(self, route: Route, result: Result) -> bool:
         """Whether a result's route may be this one, with more or less of it known."""
-        made = self.made(result).route
-        is_alike = len(made.steps) == len(route.steps) and (
-            made.covers(route) or route.covers(made)
-        )
-        return is_alike or route == self.planned.route or UNKNOWN_ROUTE in (route, made)
+        return route == self.planned.route or may_be_one_route(route, self.made(result).route)
 
     def measurement(self, result: Result, condition: Condition) -> Measurement:
         """One result as a measurement, under `condition` unless it names its own test."""

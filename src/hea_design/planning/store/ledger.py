@@ -13,22 +13,23 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from hea_design.alloys import Alloy, Composition, Condition, Route
+from hea_design.alloys import Alloy, Condition, Route
 from hea_design.errors import InputError
 from hea_design.planning.store.experiment import Experiment, alloy_of
 from hea_design.planning.store.journal import read_events, reading_line
 from hea_design.planning.store.migrations import values_in
-from hea_design.planning.store.result import COMPLETE, MEASURED, TEST, Result, name_key, numbers_in
+from hea_design.planning.store.result import COMPLETE, FAILED, LOST, TEST, Result, numbers_in
 from hea_design.tables.dataset import Dataset
+from hea_design.tables.sameness import MOST_COMPARED, as_shown, is_vaguer, name_key
 from hea_design.tables.tabular import Record
 
 OUTSIDE_ID = re.compile(r"X\d+")  # given to an alloy from outside that has no id of its own
 # A spreadsheet turns a name such as 1-2 into a date.
 _DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+|\d+[-. ]+[a-z]{3}\w*|[a-z]{3}[- ]\d+", re.IGNORECASE)
-_MOST_COMPARED = 20  # of the results that share one figure
-_MERGE_ADVICE = (
-    "These lines come from two copies of the campaign. Delete the one that is wrong; if both are "
-    "right, record the deleted one again under a new specimen name"
+_TWO_COPIES = "These lines come from two copies of the campaign"
+_TWO_VALUES = (
+    f"{_TWO_COPIES}. Change the wrong value to the right one, and leave the rest of its line. If "
+    'they are two specimens, give one of them a new "specimen" in its lines'
 )
 
 
@@ -57,6 +58,7 @@ class Ledger:
 
     `unsaved` holds the events not yet committed, and `changed` the experiments that they are about.
     `model` is the name and checksum, as far as known, of the model that was last planned with.
+    Where the checksum is not known, `first_rows` holds what it had learned for the first round.
     """
 
     def __init__(self) -> None:
@@ -69,9 +71,10 @@ class Ledger:
         self._slots_by_key: dict[tuple[Experiment, str], Result] = {}
         self._by_figure: dict[tuple, dict[Result, None]] = defaultdict(dict)
         self._first_lines: dict[Experiment, int] = {}
-        self._line = 0
+        self._line = 0  # of the journal, while it is being read
         self.rounds = 0
         self.model: Record = {}
+        self.first_rows = Dataset()
         self.unsaved: list[Record] = []
         self.changed: dict[Experiment, None] = {}
 
@@ -85,18 +88,19 @@ class Ledger:
                     ledger.apply(event)
                 elif "model_sha256" in event and not ledger.model:
                     ledger.model = {"sha256": str(event["model_sha256"])}
+        ledger._line = 0
         ledger.unsaved.clear()
         ledger.changed.clear()
         return ledger
 
     def __iter__(self) -> Iterator[Experiment]:
-        return (each for each in self._experiments if each.results or not each.is_renamed)
+        return (each for each in self._experiments if each.results or each.issued)
 
     def __contains__(self, id: str) -> bool:
         return bool(self.with_id(id))
 
     def __getitem__(self, id: str) -> Experiment:
-        found = self.with_id(id)
+        found = [e for e in self.with_id(id) if e.results or e.issued] or self.with_id(id)
         if len(found) > 1:
             each = " or ".join(f"{each.id} for {each.planned}" for each in found)
             raise InputError(f"two copies of the campaign gave out the id {id}: use {each}")
@@ -133,21 +137,17 @@ class Ledger:
         """Every result, withdrawn or not."""
         return list(self._places.values())
 
-    def stating(self, composition: Composition, values: Record) -> Iterator[Specimen]:
-        """The latest results on this composition that may be the same measurement as `values`."""
-        for figure in numbers_in(values):
-            for result in islice(
-                reversed(self._by_figure.get((composition, figure), {})), _MOST_COMPARED
-            ):
-                if result.is_stated_by(values):
-                    yield self._places[result]
-
-    def twin(self, experiment: Experiment, name: str, values: Record) -> Specimen | None:
-        """A result that a new specimen would repeat, with no id or name to tell the two apart."""
-        route = experiment.made(Result(values)).route
-        others = self.stating(experiment.planned.composition, values)
-        named = experiment if experiment.is_named else None
-        return next((other for other in others if other.may_be(named, name, route)), None)
+    def twins(self, experiment: Experiment, name: str, values: Record) -> list[Specimen]:
+        """The results with these figures, and with no id or name that tells them from this one."""
+        row, named = Result.holding(values), experiment if experiment.is_named else None
+        route, found = experiment.made(row).route, dict[Result, Specimen]()
+        for figure in as_shown(numbers_in(values)):
+            sharing = self._by_figure.get((experiment.planned.composition, figure), {})
+            for result in islice(reversed(sharing), MOST_COMPARED):
+                is_equal = result.is_stated_by(values) or row.is_stated_by(result.values)
+                if is_equal and self._places[result].may_be(named, name, route):
+                    found[result] = self._places[result]
+        return sorted(found.values(), key=lambda twin: twin.result.number)
 
     def issued_in(self, round: int) -> list[Experiment]:
         """The alloys that were suggested in this round."""
@@ -189,8 +189,9 @@ class Ledger:
         if namesakes and (is_issued or namesakes[0].issued):
             raise InputError(
                 f"the id {id} is given out twice, here and on line "
-                f"{self._first_lines[namesakes[0]]}. Keep the round that was melted, and delete "
-                "the other's `suggested` lines"
+                f"{self._first_lines[namesakes[0]]}. {_TWO_COPIES}. Keep the round that was "
+                "melted, and delete the other's `suggested` lines. Then move the folder "
+                f"rounds/{int(event['round']):02d} away: its sheets mix both, and are written anew"
             )
         alike = self._by_recipe[alloy]
         respelt = self._by_key.get(name_key(id), []) if "unnamed" in event else []
@@ -212,6 +213,8 @@ class Ledger:
                 each.id += "-" + hashlib.sha256(str(each.planned).encode()).hexdigest()[:4]
                 self._by_id[each.id.casefold()] = [each]
         self.rounds = max(self.rounds, int(event["round"]))
+        if is_issued and not self.model and "model_sha256" not in event:
+            self.first_rows = self.training_rows(Condition(*(event[name] for name in TEST)))
         if is_issued:
             self.model = {"name": str(event.get("model", "")).rpartition("-")[0]}
             self.model |= {"sha256": str(event["model_sha256"])} if "model_sha256" in event else {}
@@ -220,50 +223,82 @@ class Ledger:
     def _experiment(self, event: Record) -> Experiment:
         """An event with no recipe is about the alloy that was last given its id."""
         id = event["id"]
-        found = (
-            self.with_id(id)
-            or self.with_id(id.rpartition("-")[0]) * ("recipe" in event)
-            or [self[id]]
-        )
         if "recipe" not in event:
-            return found[-1]
+            return (self.with_id(id) or [self[id]])[-1]
         alloy = alloy_of(*event["recipe"])
-        for experiment in found:
+        for experiment in self.with_id(id) or self.with_id(id.rpartition("-")[0]):
             if experiment.planned == alloy:
                 return experiment
         raise InputError(
-            f"it is about {alloy}, but {id} is {found[0].planned}. Delete the line, and record "
-            "that alloy again with its formula and route and no id"
+            f"it is about {alloy}, which no line above gives the id {id}. Move the line out of the "
+            "journal, and record its values again with that formula and route and no id"
         )
 
     def _specimen(self, event: Record) -> tuple[Experiment, str, Specimen | None]:
         experiment, name = self._experiment(event), event["specimen"].strip()
         # A journal of the first version may hold `01` and `1` as two specimens.
         is_known = "recipe" in event or (experiment, name) in self._slots
-        return experiment, name, self.specimen(experiment, name) if is_known else None
+        found = self.specimen(experiment, name) if is_known else None
+        first = event.get("first")
+        if first and (found is None or found.result.unknown(first)):  # numbered in another copy
+            found = next(iter(self.twins(experiment, "", first)), found)
+        return experiment, name, found
+
+    def _of_another_copy(self, experiment: Experiment, name: str, event: Record) -> Specimen | None:
+        """The twin of a new result that its copy did not know of, under the names of both."""
+        is_named, slot = bool(name) and not event.get("unnamed"), self.specimen(experiment, name)
+        if slot and (is_named or _is_same_row(slot.result.history[0], event)):
+            return slot
+        twins, known = self.twins(experiment, name * is_named, values_in(event)), event["twins"]
+        if len(twins) <= known and slot in twins:
+            raise InputError(
+                f"it is a repeat, but has the number of {slot} on line "
+                f'{min(slot.result.lines.values())}. {_TWO_COPIES}. Give it a new "specimen"'
+            )
+        if len(twins) <= known or slot in twins[known:]:
+            return slot
+        twin = twins[known]
+        target = twin.experiment if twin.experiment.is_named else experiment
+        new_name = twin.name if twin.result.is_named else name
+        if (is_named or target.is_named) and not self.specimen(target, new_name):
+            twin = self._move(twin, target, new_name, is_named)
+        if not slot:
+            self._alias(experiment, name, twin.result)
+        self._keep_route(twin, experiment.planned.route)
+        return twin
+
+    def _keep_route(self, specimen: Specimen, route: Route) -> None:
+        """A result that goes by two ids has the fuller of their routes."""
+        result, made = specimen.result, specimen.experiment.made(specimen.result).route
+        if made != route and is_vaguer(made, route):
+            result.values["route"], result.lines["route"] = str(route), self._line
+            result.earlier.setdefault("route", []).append(str(route))
+
+    def _alias(self, experiment: Experiment, name: str, result: Result) -> None:
+        self._slots[experiment, name] = result
+        self._slots_by_key.setdefault((experiment, name_key(name)), result)
 
     def _place(self, experiment: Experiment, name: str, result: Result) -> Specimen:
-        experiment.results[name] = self._slots[experiment, name] = result
-        self._slots_by_key.setdefault((experiment, name_key(name)), result)
+        experiment.results[name] = result
+        self._alias(experiment, name, result)
         self._places[result] = Specimen(experiment, name, result)
         return self._places[result]
 
     def _change(self, event: Record) -> Experiment:
         kind, values = event["event"], values_in(event)
         experiment, name, found = self._specimen(event)
+        if self._line and "twins" in event:
+            found = self._of_another_copy(experiment, name, event)
         if found is None:
             is_numbered = event.get("unnamed") or (
                 "recipe" not in event and name.isdigit() and not experiment.is_named
             )
             result = Result(is_named=bool(name) and not is_numbered, file=event.get("file", ""))
+            result.number = len(self._places)
             if kind in ("withdrawn", "restored"):
                 raise InputError(
                     f"{experiment.id} has no such result to be {kind}: delete the line"
                 )
-            is_checked = kind == "recorded" and "recipe" in event and not event.get("repeat")
-            if is_checked and (twin := self.twin(experiment, name * result.is_named, values)):
-                line = min(twin.result.lines.values())
-                raise InputError(f"it repeats the result of {twin} on line {line}. {_MERGE_ADVICE}")
         else:
             experiment, name, result = found
         label = str(Specimen(experiment, name, result))
@@ -277,7 +312,7 @@ class Ledger:
         experiment.measurement(Result(merged), Condition())
         if found is None:
             self._place(experiment, name, result)
-        result.values = merged
+        unused, result.values = set() if is_afresh else result.unused, merged
         result.history.append(event)
         experiment.is_analysed |= "formula" in merged
         if kind in ("withdrawn", "restored") or is_afresh:
@@ -285,34 +320,51 @@ class Ledger:
         for key, value in values.items():
             result.earlier.setdefault(key, []).append(value)
             result.lines[key] = self._line
-        for figure in numbers_in(values):
+        for figure in as_shown(numbers_in(values)):
             self._by_figure[experiment.planned.composition, figure][result] = None
+        if newly_unused := result.unused - unused:
+            if self._line:
+                _check_is_meant_to_be_unused(label, result, newly_unused, event)
+            else:
+                event["unused"] = sorted(newly_unused)
         return experiment
 
     def _rename(self, event: Record) -> Experiment:
         *_, found = self._specimen(event)
         target, name, taken = self._specimen(event["to"])
-        if found is None or (taken and taken.result is not found.result):
-            line = f" on line {min(taken.result.lines.values())}" if taken else ""
-            raise InputError(f"its renaming clashes with the result{line}. {_MERGE_ADVICE}")
+        if found is None:
+            raise InputError(f"{event['id']} has no such result to be renamed: delete the line")
+        if taken and taken.result is not found.result:
+            raise InputError(
+                f"it renames {found} to {taken}, which is another result on line "
+                f'{min(taken.result.lines.values())}. {_TWO_COPIES}. Give it a new "specimen" '
+                'under "to" in this line'
+            )
         if not taken:
-            source = found.experiment
-            del source.results[found.name]
-            if source is not target:
-                source.is_renamed, target.is_analysed = (
-                    True,
-                    target.is_analysed or source.is_analysed,
-                )
-                target.history += found.result.history
-            found.result.is_named |= bool(name) and not event.get("unnamed")
-            self._place(target, name, found.result)
-        return self._places[found.result].experiment
+            found = self._move(found, target, name, bool(name) and not event.get("unnamed"))
+        return found.experiment
+
+    def _move(self, found: Specimen, target: Experiment, name: str, is_named: bool) -> Specimen:
+        del found.experiment.results[found.name]
+        if found.experiment is not target:
+            target.is_analysed |= found.experiment.is_analysed
+            target.history += found.result.history
+        found.result.is_named |= is_named
+        moved = self._place(target, name, found.result)
+        self._keep_route(moved, found.experiment.made(found.result).route)
+        return moved
 
 
 def reference(experiment: Experiment, specimen: str) -> Record:
-    """The fields by which an event names a result."""
+    """The fields by which an event names a result. Its first figures outlast a clash of numbers."""
     recipe = [experiment.planned.formula, str(experiment.planned.route)]
-    return {"id": experiment.id, "specimen": specimen, "recipe": recipe}
+    first = dict(reversed(experiment.results.get(specimen, Result()).figures))
+    names = {"id": experiment.id, "specimen": specimen, "recipe": recipe}
+    return names | ({"first": first} if first else {})
+
+
+def _is_same_row(first: Record, second: Record) -> bool:
+    return all(first.get(key) == second[key] for key in ("values", "twins"))
 
 
 def _addition(label: str, result: Result, event: Record) -> Record:
@@ -321,16 +373,28 @@ def _addition(label: str, result: Result, event: Record) -> Record:
     for key in result.clashes(new):
         raise InputError(
             f"{label} has {key} {new[key]} here, but {result.values[key]} on line "
-            f"{result.lines[key]}. {_MERGE_ADVICE}"
-        )
-    is_lost = result.is_void and "recipe" in event and "status" not in event["values"]
-    if (result.withdrawn or is_lost) and new.keys() & {*MEASURED}:
-        line = result.lines["withdrawn" if result.withdrawn else "status"]
-        raise InputError(
-            f"{label} has a result here, but is lost or withdrawn on line {line}. {_MERGE_ADVICE}"
+            f"{result.lines[key]}. {_TWO_VALUES}"
         )
     is_complete = result.values.get("status") == COMPLETE
     return {key: value for key, value in new.items() if not (is_complete and key == "status")}
+
+
+def _check_is_meant_to_be_unused(label: str, result: Result, keys: set[str], event: Record) -> None:
+    """One copy's status must not void what only the other copy knew."""
+    values = event.get("values", {})
+    meant = {*event.get("unused", ()), *(values if values.get("status") in (LOST, FAILED) else ())}
+    if "recipe" not in event or not (key := min(keys - meant, default=None)):
+        return
+    if result.withdrawn:
+        state, line, edit = "withdrawn", result.lines["withdrawn"], "Delete"
+    else:
+        state, line = result.values["status"], result.lines["status"]
+        edit = f'Change "{state}" to "partial" on'
+    raise InputError(
+        f"{label} has {key} {result.values[key]} on line {result.lines[key]}, but is {state} on "
+        f"line {line}. {_TWO_COPIES}. {edit} line {line}; if it is {state} after all, say so again "
+        "with `hea-design campaign amend`"
+    )
 
 
 def _check_amendment(label: str, result: Result, event: Record) -> None:
@@ -339,7 +403,7 @@ def _check_amendment(label: str, result: Result, event: Record) -> None:
         if now not in (was, new) and key in result.lines:
             raise InputError(
                 f"{label} is amended to {key} {new} here, but has {now} on line "
-                f"{result.lines[key]}. {_MERGE_ADVICE}"
+                f"{result.lines[key]}. {_TWO_VALUES}"
             )
 
 

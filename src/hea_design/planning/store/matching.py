@@ -1,20 +1,26 @@
 """Finding the recorded result that a row states again, whatever became of its names."""
 
-import re
-from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from hea_design.alloys import Alloy
 from hea_design.planning.store.experiment import Experiment
 from hea_design.planning.store.ledger import Ledger, Specimen
 from hea_design.planning.store.migrations import OwnColumn, Values
-from hea_design.planning.store.result import CONDITIONS, MEASURED, Result, name_key, numbers_in
+from hea_design.planning.store.result import CONDITIONS, MEASURED, Result, numbers_in
 from hea_design.tables.reading.row import Row
+from hea_design.tables.sameness import (
+    LEAST_AGREEING,
+    Traits,
+    are_named_apart,
+    is_most,
+    name_key,
+    pair_off,
+)
 from hea_design.tables.tabular import Record
 
-_NAMING = re.compile(r"sample|specimen|name|melt|heat|batch|button|\b(id|no|number)\b", re.I)
-_MOST_COMPARED = 20
+_MOST_SCATTER = 2  # the ratio of two repeats
+_IF_NEW = "If it is another measurement, keep the earlier row in the table too"
 
 
 @dataclass(eq=False)
@@ -28,101 +34,126 @@ class Entry:
     alloy: Alloy  # as the row states it
     values: Record
     match: Specimen | None = None
+    doubt: str = ""  # why it cannot be taken as a new result
 
 
-class Matcher:
-    """Gives each recorded result to one row at most: by its name, or else by its values."""
+def match(ledger: Ledger, entries: Sequence[Entry], file: str) -> None:
+    """Give each recorded result to one row at most, by its name or else by its values.
 
-    def __init__(self, ledger: Ledger, entries: Sequence[Entry]) -> None:
-        self._ledger, self._claimed = ledger, set[Result]()
-        recorded = ledger.specimens()
-        for entry in entries:
-            self._claim(entry, self._by_name(entry))
-        equal: dict[tuple, deque[Specimen]] = defaultdict(deque)
-        for specimen in recorded:
-            if specimen.result not in self._claimed:
-                equal[_signature(specimen.experiment.planned, specimen.result.values)].append(
-                    specimen
+    A result that no row states may have become one of the other rows, which then gets a `doubt`.
+    """
+    for entry in entries:
+        entry.match = _by_name(ledger, entry)
+    claimed = {entry.match.result for entry in entries if entry.match}
+    left = [specimen for specimen in ledger.specimens() if specimen.result not in claimed]
+    new = [entry for entry in entries if not entry.match]
+    pairs = pair_off(left, new, _all_recorded, _all_stated, _may_be)
+    pairs += pair_off(left, new, _recorded, _stated, _is_stated_by)
+    left = [specimen for specimen in left if not specimen.result.withdrawn]
+    unnamed = [entry for entry in new if not (entry.id or entry.specimen)]
+    pairs += pair_off(left, unnamed, _recorded_recipes, _stated_recipe, _contradicts)
+    pairs += pair_off(left, unnamed, _recorded_recipes, _stated_recipe, _fills_in)
+    for specimen, entry in pairs:
+        entry.match = specimen
+    _Edits(left, entries, file).mark()
+
+
+class _Edits:
+    """Pairs the results that a table lacks with the new rows that they may have become."""
+
+    def __init__(self, left: list[Specimen], entries: Sequence[Entry], file: str) -> None:
+        self._left = [specimen for specimen in left if not specimen.result.is_void]
+        self._new, self._file = [entry for entry in entries if not entry.match], file
+        matched = [(entry.match, entry) for entry in entries if entry.match]
+        self._files = {specimen.result.file for specimen, _ in matched} - {""}
+        self._is_relabelled = any(_gains_a_name(*pair) for pair in matched)
+
+    def mark(self) -> None:
+        amend = "To correct that {}, use `hea-design campaign amend`. " + _IF_NEW
+        renamed = pair_off([*self._left], [*self._new], _recorded, _stated, _is_renamed)
+        for specimen, entry in renamed:
+            if is_most(len(renamed), len(self._new)) or self._is_edited(specimen, entry):
+                entry.doubt = (
+                    f"it has the results of {specimen} under another name. If it is the same "
+                    f"measurement, give it that name again, or withdraw the earlier one with "
+                    f"`hea-design campaign amend`. {_IF_NEW}"
                 )
-        for entry in entries:
-            if not entry.match and (waiting := equal.get(_signature(entry.alloy, entry.values))):
-                self._claim(entry, self._first_equal(entry, waiting))
-        for entry in entries:
-            if not entry.match:
-                found = ledger.stating(entry.experiment.planned.composition, entry.values)
-                self._claim(entry, next((s for s in found if self._may_be(entry, s)), None))
-        self._left: dict[Alloy, dict[tuple, deque[Specimen]]] = defaultdict(dict)
-        for specimen in recorded:
-            if specimen.result not in self._claimed:
-                made = specimen.experiment.made(specimen.result)
-                for alloy in {specimen.experiment.planned, made}:
-                    self._left[alloy].setdefault(_kind(specimen.result), deque()).append(specimen)
+        for specimen, entry in self._paired(_recorded, _stated, _has_another_test):
+            entry.doubt = f"{specimen} has the same results in another test. {amend.format('test')}"
+        for specimen, entry in self._paired(_any_recorded, _any_stated, self._has_another_recipe):
+            made = specimen.experiment.made(specimen.result)
+            what = "route" if made.composition == entry.alloy.composition else "formula"
+            entry.doubt = f"{specimen} has the same results, as {made}. {amend.format(what)}"
+        finer = pair_off(self._new, self._left, _stated, _recorded, _has_more_digits)
+        edited = [(specimen, entry) for entry, specimen in finer]
+        edited += self._paired(_recorded, _stated, self._is_corrected)
+        edited += self._paired(_recorded_composition, _stated_composition, self._is_corrected)
+        for specimen, entry in edited:
+            both = specimen.result.differences(entry.values)
+            entry.doubt = f"it may be {specimen}, which has {both}. {amend.format('value')}"
 
-    def unnamed(self, entry: Entry) -> Specimen | None:
-        """The result that a row with no name and new values contradicts, or else fills in."""
-        fills = None
-        for specimen in self._unclaimed(entry.alloy):
-            held = specimen.result.values
-            if specimen.result.withdrawn or _are_named_apart(entry.values, held):
-                continue
-            is_same_test = not set(specimen.result.clashes(entry.values)) & {*CONDITIONS}
-            if is_same_test and (entry.values.keys() & held.keys()) & {*MEASURED}:
-                self._claim(entry, specimen)
-                return specimen
-            if is_same_test and not specimen.result.clashes(entry.values):
-                fills = fills or specimen
-        self._claim(entry, fills)
-        return fills
+    def _paired(
+        self,
+        of_old: Callable[[Specimen], Traits],
+        of_new: Callable[[Entry], Traits],
+        agree: Callable[[Specimen, Entry], object],
+    ) -> list[tuple[Specimen, Entry]]:
+        return pair_off(self._left, self._new, of_old, of_new, agree)
 
-    def under_another_route(self, entry: Entry, file: str) -> Specimen | None:
-        """A result from the same file that no row states now, and that has this row's figures."""
-        for specimen in self._ledger.stating(entry.alloy.composition, entry.values):
-            result = specimen.result
-            is_gone = result not in self._claimed and not result.withdrawn and result.file == file
-            if (
-                file
-                and is_gone
-                and not specimen.experiment.is_named
-                and not _are_named_apart(entry.values, result.values)
-            ):
-                return specimen
+    def _is_of_this_table(self, specimen: Specimen) -> bool:
+        """Whether the table's other rows show it to be the one that held this result."""
+        return self._is_relabelled or specimen.result.file in self._files
+
+    def _is_edited(self, specimen: Specimen, entry: Entry) -> bool:
+        """Whether so much speaks for the row being this result that it is not chance."""
+        return self._is_of_this_table(specimen) or self._signs(specimen, entry) > LEAST_AGREEING
+
+    def _signs(self, specimen: Specimen, entry: Entry) -> int:
+        return _equal_figures(specimen, entry) + (specimen.result.file == self._file != "")
+
+    def _has_another_recipe(self, specimen: Specimen, entry: Entry) -> bool:
+        planned, result = specimen.experiment.planned, specimen.result
+        if specimen.experiment.is_named or not result.is_stated_by(entry.values):
+            return False
+        if _are_named_apart(specimen, entry) or not specimen.may_be(
+            None, entry.specimen, planned.route
+        ):
+            return False
+        if planned.composition == entry.alloy.composition and result.file == self._file != "":
+            return True
+        is_akin = set(planned.composition) == set(entry.alloy.composition)
+        is_much = _equal_figures(specimen, entry) >= LEAST_AGREEING
+        return (is_akin and is_much) or self._is_edited(specimen, entry)
+
+    def _is_corrected(self, specimen: Specimen, entry: Entry) -> bool:
+        """Whether a row with another value may be this result, with an id, route or name gained."""
+        clashes = specimen.result.clashes(entry.values)
+        if not (clashes and _may_be(specimen, entry) and _contradicts(specimen, entry)):
+            return False
+        experiment, result = specimen.experiment, specimen.result
+        if self._is_of_this_table(specimen) or self._signs(specimen, entry) >= LEAST_AGREEING:
+            return True
+        if entry.experiment.issued and entry.experiment is not experiment:
+            return False
+        if not entry.specimen:  # which is how a repeat is told
+            return result.file == self._file or experiment.planned == entry.alloy
+        gains_more = entry.experiment is not experiment
+        return result.file == self._file and (gains_more or _is_far(result, entry.values))
+
+
+def _by_name(ledger: Ledger, entry: Entry) -> Specimen | None:
+    """A name that the user gave is always meant. A mere number is, if the values agree."""
+    found = ledger.specimen(entry.experiment, entry.specimen)
+    if found is None or not (entry.id or entry.specimen):
         return None
+    is_meant = found.result.is_named and entry.specimen
+    return found if is_meant or not found.result.clashes(entry.values) else None
 
-    def keep(self, result: Result) -> None:
-        """Mark a result as that of a row in this table."""
-        self._claimed.add(result)
 
-    def _claim(self, entry: Entry, specimen: Specimen | None) -> None:
-        if specimen:
-            entry.match = specimen
-            self.keep(specimen.result)
-
-    def _unclaimed(self, alloy: Alloy) -> Iterator[Specimen]:
-        for waiting in self._left.get(alloy, {}).values():
-            while waiting and waiting[0].result in self._claimed:
-                waiting.popleft()
-            some = (waiting[at] for at in range(min(len(waiting), _MOST_COMPARED)))
-            yield from [specimen for specimen in some if specimen.result not in self._claimed]
-
-    def _by_name(self, entry: Entry) -> Specimen | None:
-        """A name that the user gave is always meant. A mere number is, if the values agree."""
-        found = self._ledger.specimen(entry.experiment, entry.specimen)
-        if found is None or not (entry.id or entry.specimen):
-            return None
-        is_meant = found.result.is_named and entry.specimen
-        return found if is_meant or not found.result.clashes(entry.values) else None
-
-    def _first_equal(self, entry: Entry, waiting: deque[Specimen]) -> Specimen | None:
-        for _ in range(min(len(waiting), _MOST_COMPARED)):
-            if self._may_be(entry, specimen := waiting.popleft()):
-                return specimen
-            waiting.append(specimen)
-        return None
-
-    def _may_be(self, entry: Entry, specimen: Specimen) -> bool:
-        named = entry.experiment if entry.id else None
-        is_free = specimen.result not in self._claimed
-        return is_free and specimen.may_be(named, entry.specimen, entry.alloy.route)
+def _alloys(specimen: Specimen) -> list[Alloy]:
+    return [
+        *dict.fromkeys([specimen.experiment.planned, specimen.experiment.made(specimen.result)])
+    ]
 
 
 def _signature(alloy: Alloy, values: Record) -> tuple:
@@ -130,16 +161,116 @@ def _signature(alloy: Alloy, values: Record) -> tuple:
     return alloy.composition, *(values.get(key) for key in (*MEASURED, *CONDITIONS)), *others
 
 
-def _kind(result: Result) -> tuple:
-    held = result.values
-    return result.withdrawn, *(key in held for key in MEASURED), *map(held.get, CONDITIONS)
+def _all_recorded(specimen: Specimen) -> Traits:
+    return [_signature(specimen.experiment.planned, specimen.result.values)], ()
 
 
-def _are_named_apart(first: Values, second: Values) -> bool:
-    """Whether a column of the user's own, such as `Sample`, tells the two apart."""
-    names = (
-        key
-        for key in first.keys() & second.keys()
-        if isinstance(key, OwnColumn) and _NAMING.search(key.name)
+def _all_stated(entry: Entry) -> Traits:
+    return [_signature(entry.alloy, entry.values)], ()
+
+
+def _recorded(specimen: Specimen) -> Traits:
+    return _recorded_composition(specimen)[0], specimen.result.figures
+
+
+def _stated(entry: Entry) -> Traits:
+    return [entry.alloy.composition], numbers_in(entry.values)
+
+
+def _any_recorded(specimen: Specimen) -> Traits:
+    return [None], specimen.result.figures
+
+
+def _any_stated(entry: Entry) -> Traits:
+    return [None], numbers_in(entry.values)
+
+
+def _recorded_composition(specimen: Specimen) -> Traits:
+    return {alloy.composition for alloy in _alloys(specimen)}, ()
+
+
+def _stated_composition(entry: Entry) -> Traits:
+    return [entry.alloy.composition], ()
+
+
+def _recorded_recipes(specimen: Specimen) -> Traits:
+    """Each recipe with the test too, so that a row meets results of its own test first."""
+    test = tuple(map(specimen.result.values.get, CONDITIONS))
+    return [group for alloy in _alloys(specimen) for group in ((alloy, test), alloy)], ()
+
+
+def _stated_recipe(entry: Entry) -> Traits:
+    return [(entry.alloy, tuple(map(entry.values.get, CONDITIONS))), entry.alloy], ()
+
+
+def _may_be(specimen: Specimen, entry: Entry) -> bool:
+    named = entry.experiment if entry.id else None
+    return specimen.may_be(named, entry.specimen, entry.alloy.route)
+
+
+def _is_stated_by(specimen: Specimen, entry: Entry) -> bool:
+    return (
+        bool(numbers_in(entry.values))
+        and specimen.result.is_stated_by(entry.values)
+        and _may_be(specimen, entry)
     )
-    return any(name_key(first[key]) != name_key(second[key]) for key in names)
+
+
+def _contradicts(specimen: Specimen, entry: Entry) -> bool:
+    """Whether the row gives a property of the result, in the same test."""
+    result = specimen.result
+    is_same_test = not set(result.clashes(entry.values)) & {*CONDITIONS}
+    is_shared = bool(entry.values.keys() & result.values.keys() & {*MEASURED})
+    return is_same_test and is_shared and not _are_named_apart(specimen, entry)
+
+
+def _fills_in(specimen: Specimen, entry: Entry) -> bool:
+    return not (specimen.result.clashes(entry.values) or _are_named_apart(specimen, entry))
+
+
+def _has_more_digits(entry: Entry, specimen: Specimen) -> bool:
+    is_rounded = Result.holding(entry.values).is_stated_by(specimen.result.values)
+    return is_rounded and bool(specimen.result.clashes(entry.values)) and _may_be(specimen, entry)
+
+
+def _is_renamed(specimen: Specimen, entry: Entry) -> bool:
+    is_alike = specimen.experiment.may_be_on(entry.alloy.route, specimen.result)
+    return (
+        is_alike
+        and _equal_figures(specimen, entry) > 0
+        and specimen.result.is_stated_by(entry.values)
+    )
+
+
+def _has_another_test(specimen: Specimen, entry: Entry) -> bool:
+    untested = {key: value for key, value in entry.values.items() if key not in CONDITIONS}
+    is_equal = _equal_figures(specimen, entry) > 0 and specimen.result.is_stated_by(untested)
+    return is_equal and _may_be(specimen, entry) and not _are_named_apart(specimen, entry)
+
+
+def _gains_a_name(specimen: Specimen, entry: Entry) -> bool:
+    gains_id = bool(entry.id) and entry.experiment is not specimen.experiment
+    is_new = name_key(entry.specimen) not in ("", name_key(specimen.name))
+    return gains_id or (is_new and not specimen.result.is_named)
+
+
+def _equal_figures(specimen: Specimen, entry: Entry) -> int:
+    figures = dict(numbers_in(entry.values))
+    return len(figures) - len(specimen.result.unknown(figures))
+
+
+def _is_far(result: Result, values: Record) -> bool:
+    pairs = ((value, result.values.get(name)) for name, value in numbers_in(values))
+    return any(
+        max(new, old) > _MOST_SCATTER * min(new, old)
+        for new, old in pairs
+        if isinstance(new, float) and isinstance(old, float)
+    )
+
+
+def _are_named_apart(specimen: Specimen, entry: Entry) -> bool:
+    return are_named_apart(_own(specimen.result.values), _own(entry.values))
+
+
+def _own(values: Values) -> Record:
+    return {key.name: value for key, value in values.items() if isinstance(key, OwnColumn)}

@@ -13,7 +13,7 @@ from hea_design.errors import InputError, Option
 from hea_design.planning.settings import Settings
 from hea_design.planning.store.experiment import Experiment, alloy_of
 from hea_design.planning.store.ledger import Ledger, Specimen, reference
-from hea_design.planning.store.matching import Entry, Matcher
+from hea_design.planning.store.matching import Entry, match
 from hea_design.planning.store.migrations import stored_values
 from hea_design.planning.store.result import (
     COMPLETE,
@@ -22,12 +22,12 @@ from hea_design.planning.store.result import (
     PENDING,
     TEST,
     Result,
-    name_key,
 )
 from hea_design.planning.store.results_file import MAX_RESULTS, ROUND_ID, own_cell, stated_values
 from hea_design.tables.reading.reader import Table
 from hea_design.tables.reading.row import Row
 from hea_design.tables.reading.summaries import MEAN, SPREAD
+from hea_design.tables.sameness import is_vaguer, name_key
 from hea_design.tables.tabular import Record
 
 _MOST_DRIFT_AT_PCT = 15  # a measured composition further than this from the plan is another alloy
@@ -69,10 +69,10 @@ class Recorder:
                 entries += filter(None, [self._entry(row)])
             except InputError as error:
                 table.reject(row, error)
-        matcher = Matcher(self._ledger, entries)
+        match(self._ledger, entries, self._file)
         for entry in entries:
             try:
-                self._take(entry, matcher)
+                self._take(entry)
             except InputError as error:
                 table.reject(entry.row, error)
         table.conclude()
@@ -141,11 +141,7 @@ class Recorder:
             return self._ledger[id]
         if alloy is None:
             raise InputError("it has neither an id nor a formula")
-        known = [
-            e
-            for e in self._ledger.with_recipe(alloy)
-            if not id and not (e.is_renamed and not e.results)
-        ]
+        known = [e for e in self._ledger.with_recipe(alloy) if not id and (e.issued or e.results)]
         if known:
             return (
                 next((e for e in known if not e.issued or e.status(()) != LOST), known[0])
@@ -199,7 +195,7 @@ class Recorder:
                 self.notes["Hardness is taken as measured at room temperature."] = None
         return values | test if values.keys() & {*TESTED} else values
 
-    def _take(self, entry: Entry, matcher: Matcher) -> None:
+    def _take(self, entry: Entry) -> None:
         stated = stated_values(entry.row)
         experiment = (
             entry.experiment
@@ -212,22 +208,14 @@ class Recorder:
         elif entry.id or entry.specimen:
             found = self._ledger.specimen(experiment, entry.specimen)
         else:
-            found = matcher.unnamed(entry)
+            found = None
         if found:
             self._add_to(found, self._as_kept(found.experiment, stated))
             return
         values = self._as_kept(experiment, stated)
         _check_complete(values)
-        if (
-            not entry.id
-            and not entry.specimen
-            and (other := matcher.under_another_route(entry, self._file))
-        ):
-            raise InputError(
-                f"this file gave the same results for {other}, on the route "
-                f"{other.experiment.planned.route}. To correct that route, use `hea-design "
-                "campaign amend`; for another alloy, give the row an id"
-            )
+        if entry.doubt:
+            raise InputError(entry.doubt)
         if (
             (mean := self._ledger.specimen(experiment, "mean"))
             and not mean.result.withdrawn
@@ -241,9 +229,8 @@ class Recorder:
         name = entry.specimen if entry.id or entry.specimen else self._free_name(experiment)
         details: Record = stored_values(values) | {"file": self._file}
         details |= {"unnamed": True} if name and not entry.specimen else {}
-        details |= {"repeat": True} if self._ledger.twin(experiment, entry.specimen, values) else {}
+        details |= {"twins": len(self._ledger.twins(experiment, entry.specimen, values))}
         self._ledger.enter("recorded", experiment, name, details)
-        matcher.keep(experiment.results[name])
 
     def _entered(self, experiment: Experiment) -> Experiment:
         """The experiment, added to the ledger if it is new."""
@@ -290,7 +277,7 @@ class Recorder:
         ):
             del values["route"]
         new, was = result.unknown(values), {} if result.withdrawn else result.values
-        held = Result(earlier={key: [value] for key, value in was.items()})
+        held = Result.holding(was)
         if stale := [key for key in held.unknown(values) if key in MEASURED and key not in new]:
             self.notes[f"{specimen}: {', '.join(stale)} stays as amended or withdrawn."] = None
         is_remade = result.withdrawn or (result.is_void and values.get("status") != LOST)
@@ -299,11 +286,11 @@ class Recorder:
             change = {"values": {k: v for k, v in values.items() if k not in stale}, "afresh": True}
         elif result.withdrawn:
             change = {"values": {}}
-        elif clashes := result.clashes(values):
-            both = "; ".join(f"{key} {was[key]}, not {new[key]}" for key in clashes)
+        elif both := result.differences(values):
             raise InputError(
-                f"{specimen} already has {both}. For a repeat or another test, give the row a new "
-                "name under `specimen`; to correct the first value, use `hea-design campaign amend`"
+                f"{specimen} already has {both}. To correct that, use `hea-design campaign amend`; "
+                "for a repeat or another test, keep its row and add one with a new name under "
+                "`specimen`"
             )
         else:
             if was.get("status") == COMPLETE:
@@ -325,12 +312,7 @@ class Recorder:
 
 def _is_vaguer(route: Route, made: Route, experiment: Experiment) -> bool:
     """Whether it has the steps of the route that is known, with fewer of their settings."""
-    return (
-        not experiment.issued
-        and route != made
-        and len(route.steps) == len(made.steps) > 0
-        and made.covers(route)
-    )
+    return not experiment.issued and route != made and is_vaguer(route, made)
 
 
 def _check_complete(values: Record) -> None:
@@ -342,7 +324,8 @@ def _check_drift(experiment: Experiment, measured: Composition) -> None:
     """Catch an id that has slipped onto another alloy's row."""
     plan = experiment.planned.composition
     drift = sum(max(at_pct - plan.get(symbol, 0), 0) for symbol, at_pct in measured.items())
-    if drift > _MOST_DRIFT_AT_PCT:
+    amended = (result.values.get("formula") for result in experiment.results.values())
+    if drift > _MOST_DRIFT_AT_PCT and measured.formula not in amended:
         raise InputError(
             f"{experiment.id} was planned as {plan}, which is far from {measured}: check the id, "
             "or leave it out to record this as an alloy of its own"

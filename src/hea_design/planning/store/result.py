@@ -1,13 +1,12 @@
 """What is known of one specimen, and when two statements are of the same measurement."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
 from typing import Any
 
 from hea_design.alloys.properties import RANGES
 from hea_design.planning.store.migrations import Values
+from hea_design.tables.sameness import is_same
 from hea_design.tables.tabular import Record
 
 STATUSES = COMPLETE, PARTIAL, FAILED, LOST = "complete", "partial", "failed", "lost"
@@ -17,15 +16,6 @@ TEST = ("test", "test_temp_c")
 CONDITIONS = (*TEST, "hardness_temp_c")
 FIELDS = ("status", "formula", "route", *TEST, *MEASURED, "hardness_temp_c", "note")
 _NEXT_STATUSES = {PARTIAL: (COMPLETE, FAILED, LOST), COMPLETE: (PARTIAL,)}
-_MOST_ROUNDING = 0.005  # of a value, by a spreadsheet that saves it as it is shown
-
-
-def name_key(name: str) -> str:
-    """An id or a specimen's name, less what a spreadsheet changes: `01`, `1` and `1.0` are one."""
-    name = " ".join(name.split()).casefold()
-    if re.fullmatch(r"\+?\d{1,20}([.,]\d*)?(e\+?\d\d?)?", name):
-        return f"{Decimal(name.replace(',', '.')).normalize():f}"
-    return name
 
 
 def numbers_in(values: Record) -> list[tuple[str, Any]]:
@@ -46,6 +36,7 @@ class Result:
     withdrawn: bool = False
     is_named: bool = False  # by its user, and not just numbered
     history: list[Record] = field(default_factory=list)
+    number: int = 0  # in order of arrival
     file: str = ""  # that it first came from
     lines: dict[str, int] = field(default_factory=dict)  # of the journal, that last set each key
 
@@ -63,12 +54,28 @@ class Result:
         """Whether a new measurement may take its place."""
         return self.withdrawn or self.values.get("status") == LOST
 
+    @property
+    def unused(self) -> set[str]:
+        """What was measured, but is not learned as the result is lost, failed or withdrawn."""
+        is_failed = self.values.get("status") == FAILED
+        return self.values.keys() & {*(MEASURED if self.is_void else RANGES if is_failed else ())}
+
+    @property
+    def figures(self) -> list[tuple[str, Any]]:
+        """Every measured figure that it ever had."""
+        return [(name, value) for name in RANGES for value in self.earlier.get(name, ())]
+
+    @classmethod
+    def holding(cls, values: Values) -> "Result":
+        """A result that never held other values than these."""
+        return cls(values, {key: [value] for key, value in values.items()})
+
     def unknown(self, values: Record) -> Record:
         """Those of `values` that it has never held."""
         return {
             key: value
             for key, value in values.items()
-            if not any(_is_same(value, old) for old in self.earlier.get(key, ()))
+            if not any(is_same(value, old) for old in self.earlier.get(key, ()))
         }
 
     def clashes(self, values: Record) -> list[str]:
@@ -80,6 +87,10 @@ class Result:
             if key != "status" or value not in _NEXT_STATUSES.get(self.values[key], ())
         ]
 
+    def differences(self, values: Record) -> str:
+        """The clashes in words."""
+        return "; ".join(f"{k} {self.values[k]}, not {values[k]}" for k in self.clashes(values))
+
     def is_stated_by(self, values: Record) -> bool:
         """Whether `values` are of this measurement: they share a figure, and differ in none."""
         unknown = self.unknown(values)
@@ -88,11 +99,3 @@ class Result:
         shared = RANGES if numbers_in(values) else ("phase", "status", "note")
         has_more = not numbers_in(values) and numbers_in(self.values)
         return not has_more and any(key in values and key not in unknown for key in shared)
-
-
-def _is_same(value: Any, old: Any) -> bool:
-    """Whether the two are equal, or `value` is `old` shown with fewer decimals."""
-    if not (isinstance(value, float) and isinstance(old, float)):
-        return bool(value == old)
-    decimals = len(f"{value:.10g}".partition(".")[2])
-    return abs(value - old) <= min(0.5001 * 10.0**-decimals, _MOST_ROUNDING * abs(old))

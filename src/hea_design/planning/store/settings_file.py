@@ -104,7 +104,7 @@ def read_settings(folder: Path) -> Settings:
 def in_file_terms(text: object) -> str:
     """A message or an error, with its options as `campaign.toml` writes them."""
     return Message(text).worded(
-        lambda option: str(option) if option.value is None else _assignment(*option)
+        lambda option: option.name if option.value is None else _assignment(*option)
     )
 
 
