@@ -44,6 +44,13 @@ def test_a_rerun_replaces_its_own_output_until_someone_changes_it(cli, name):
     assert path.read_bytes() != edited
 
 
+def test_a_copy_of_an_output_is_the_users_own(cli):
+    cli("weigh", "CoCrNi", "--output", "out.csv")
+    shutil.copy("out.csv", "keep.csv")
+    assert "--force" in cli("weigh", "CoFeNi", "--output", "keep.csv").err
+    assert cli("weigh", "CoFeNi", "--output", Path("out.csv").resolve()).status == 0
+
+
 @pytest.mark.parametrize(
     "command",
     [
@@ -123,6 +130,15 @@ def test_a_corrected_file_leaves_only_the_new_value(cli, options):
     assert learned("m") == [202, 203, 204, 205, 210]
     assert 2100 not in [r.yield_mpa for r in hd.Surrogate.load("m").evidence if not r.collection]
     assert ("2100 MPa is now" in " ".join(run.err.split())) == ("--model" in options)
+
+
+def test_a_model_takes_one_more_row_and_tells_an_equal_repeat_by_its_id(cli):
+    rows = [f"M{x},Al0.{x}CoCrFeNi,as-cast,20{x}" for x in range(1, 6)]
+    for some, base in ((rows, "default"), (rows[:1], "m"), ([rows[0].replace("M1", "M9")], "m")):
+        Path("lab.csv").write_text("\n".join(["id,formula,route,yield_mpa", *some]))
+        assert cli("train", "--data", "lab.csv", "--model", base, "--output", "m").status == 0
+    assert learned("m") == [201, 201, 202, 203, 204, 205]
+    assert "takes 5 to" in cli("train", "--data", "lab.csv", "--output", "other").err
 
 
 def test_a_model_is_saved_in_the_working_folder_without_replacing_it(cli, monkeypatch):

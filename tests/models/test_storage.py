@@ -59,9 +59,12 @@ def test_a_later_format_asks_for_an_upgrade(folder):
 
 def test_saving_never_replaces_what_is_not_a_model(model, folder):
     (folder / "notes.txt").write_text("mine")
-    with pytest.raises(InputError, match="not a model folder"):
-        model.save(folder)
+    model.save(folder)
     assert (folder / "notes.txt").read_text() == "mine"
+    for name in FILES:
+        (folder / name).unlink()
+    with pytest.raises(InputError, match=r"holds notes\.txt, and is not a model folder"):
+        model.save(folder)
 
 
 def test_a_failed_save_leaves_the_old_model(model, folder, monkeypatch):

@@ -1,9 +1,11 @@
 """Knowing this program's own untouched outputs from files that hold someone's work.
 
-A CSV file has no room for a mark, so the digest of each output is kept in the user's state folder.
+A CSV file has no room for a mark, so the user's state folder keeps a digest of each output's place
+and bytes. A copy under another name is the user's own.
 """
 
 import hashlib
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,7 +21,7 @@ def remember(path: Path) -> None:
 
 
 def is_untouched(path: Path) -> bool:
-    """Whether the file is, byte for byte, one that was written as an output."""
+    """Whether the file is, byte for byte, an output that was written at this place."""
     try:
         return _entry(path).exists()
     except OSError:
@@ -28,5 +30,8 @@ def is_untouched(path: Path) -> bool:
 
 def _entry(path: Path) -> Path:
     with path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
-    return platformdirs.user_state_path("hea-design", appauthor=False) / "outputs" / digest
+        digest = hashlib.file_digest(file, "sha256")
+    digest.update(os.fsencode(os.path.normcase(path.resolve())))
+    return (
+        platformdirs.user_state_path("hea-design", appauthor=False) / "outputs" / digest.hexdigest()
+    )

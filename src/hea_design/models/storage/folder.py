@@ -109,10 +109,10 @@ def _loss(path: Path, rows: Dataset) -> str | None:
     names = [
         p.name for p in path.iterdir() if p.name[0] != "." and p.name.lower() not in _SYSTEM_FILES
     ]
-    if not set(names) <= set(FILES) or (names and MANIFEST not in names):
-        return "exists and is not a model folder"
     if not names:
         return None
+    if MANIFEST not in names:
+        return f"holds {min(names)}, and is not a model folder"
     try:
         held = _lab_rows(read_evidence(path))
     except InputError:
