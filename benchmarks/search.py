@@ -21,8 +21,8 @@ from search_tables import print_tables
 
 import hea_design as hd
 from hea_design.design.optimise import engine, evolution
-from hea_design.design.optimise.gradient_step import BATCH, GradientStep
-from hea_design.design.optimise.problem import Problem
+from hea_design.design.optimise.gradient_step import GradientStep
+from hea_design.design.optimise.problem import BATCH, Problem
 from hea_design.design.optimise.variation import random_genes
 from hea_design.design.search.search import planned
 

@@ -12,7 +12,7 @@ from pymoo.core.problem import Problem as PymooProblem
 from pymoo.core.termination import NoTermination
 
 from hea_design.design.optimise.archive import Archive
-from hea_design.design.optimise.gradient_step import BATCH
+from hea_design.design.optimise.problem import BATCH
 from hea_design.design.optimise.variation import random_genes, starting_genes
 from hea_design.design.scoring import Scores
 from hea_design.models.compiling import compiled

@@ -49,12 +49,12 @@ def every_recipe(grid):
         / compositions.total
     )
     places = np.linspace(0, 1, 100)
-    routes = {
+    by_route = {
         str(grid.alloys(np.r_[amounts[0], genes][None])[0].route): genes
         for plan, place in product(routes.plans, places)
         for genes in [np.r_[routes.choice_genes(plan), [place] * len(routes.setting[0])]]
     }
-    return np.array([np.r_[row, genes] for row in amounts for genes in routes.values()])
+    return np.array([np.r_[row, genes] for row in amounts for genes in by_route.values()])
 
 
 def main():

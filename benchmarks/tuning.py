@@ -11,11 +11,14 @@ from itertools import combinations, groupby
 import numpy as np
 
 import hea_design as hd
+from hea_design.design.grid.projection import project
+from hea_design.design.optimise.archive import Archive
+from hea_design.design.optimise.gradient_step import GradientStep
 from hea_design.design.scoring import Guards
+from hea_design.design.tune.change import GAIN
+from hea_design.design.tune.exploring import explore, posed
 from hea_design.design.tune.gains import chances_above
-from hea_design.design.tune.picking import explore
 from hea_design.design.tune.scope import Scope
-from hea_design.design.tune.trials import Trials
 from hea_design.models.training.ensemble import train_ensemble
 from hea_design.tables.published import published_dataset
 
@@ -40,14 +43,8 @@ JOBS = [
 ]
 
 
-def begun(model, goal, scope):
-    trials = Trials(model, goal, goal.objectives, scope.neighbourhood(), Guards())
-    trials.begin(from_start=True)
-    return trials
-
-
-def best_gain(trials):
-    return np.where(trials.violation == 0, trials.gain, -np.inf).max()
+def best_gain(problem, archive):
+    return archive.found.passing(problem).scores.objectives[:, GAIN].max()
 
 
 def quality(seeds, samples):
@@ -58,22 +55,23 @@ def quality(seeds, samples):
     print("|---|---|---|---|---|")
     for formula, route, add, options in JOBS:
         goal, scope = hd.Goal(**options), Scope(hd.Alloy(formula, route), hd.DesignSpace(), add=add)
-        runs = [begun(model, goal, scope) for _ in range(seeds)]
+        problem, _ = posed(model, goal, goal.objectives, scope, Guards())
+        grid, anchor = problem.grid, scope.anchor(problem.grid)
         start = time.process_time()
-        for seed, trials in enumerate(runs):
-            explore(trials, np.random.default_rng(seed), raise_objectives=True)
+        runs = [best_gain(problem, explore(problem, anchor, seed)) for seed in range(seeds)]
         seconds = (time.process_time() - start) / seeds
 
-        long, rng = begun(model, goal, scope), np.random.default_rng(0)
-        low, high = long.near.bounds
-        drawn = rng.uniform(low, high, (samples, len(low)))
-        long.try_out(long.near.rounded(long.near.nearest_within(drawn, np.full((samples, 1), 1e3))))
-        random = best_gain(long)
-        long.try_out(np.vstack([trials.points for trials in runs]))
-        for _ in range(seeds):
-            explore(long, rng, raise_objectives=True)
-        known, worst = best_gain(long), min(map(best_gain, runs))
-        print(f"| {formula} | {known:.1%} | {worst:.1%} | {random:.1%} | {seconds:.1f} |")
+        drawn = np.random.default_rng(0).random((samples, grid.size))
+        low, high = grid.compositions.low * grid.compositions.required, grid.compositions.high
+        amounts = project(
+            low + drawn[:, grid.amounts] * (high - low), low, high, grid.compositions.total
+        )
+        drawn[:, grid.amounts] = amounts / grid.compositions.total
+        sample, points = Archive(), grid.snap(drawn)
+        sample.add(points, GradientStep(problem).scores(points.inputs))
+        random = best_gain(problem, sample)
+        known = max(*runs, random, best_gain(problem, explore(problem, anchor, seeds, effort=20)))
+        print(f"| {formula} | {known:.1%} | {min(runs):.1%} | {random:.1%} | {seconds:.1f} |")
 
 
 def odds(wang):

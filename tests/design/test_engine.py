@@ -9,8 +9,8 @@ import pytest
 from hea_design import Alloy, DesignSpace, Goal, search
 from hea_design.design.checks import check
 from hea_design.design.optimise.engine import optimise
-from hea_design.design.optimise.gradient_step import BATCH, Aim, GradientStep
-from hea_design.design.optimise.problem import Problem
+from hea_design.design.optimise.gradient_step import Aim, GradientStep
+from hea_design.design.optimise.problem import BATCH, Problem
 from hea_design.design.optimise.variation import starting_genes
 from hea_design.design.scoring import Guards, Scores
 

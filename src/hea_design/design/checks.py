@@ -8,11 +8,10 @@ import numpy as np
 
 from hea_design.alloys import Alloy
 from hea_design.design.goal import Goal
+from hea_design.design.guards import GUARDS
 from hea_design.design.scoring import (
     GOAL_LIMITS,
-    GUARDS,
     MARGINS,
-    SOLIDUS_GAP_C,
     Guards,
     Limits,
     Scores,
@@ -117,12 +116,4 @@ def _in_words(limit: str, solidus_c: float, goal: Goal) -> str:
             return f"{' or '.join(goal.phase)} is less likely than not"
         case "confidence":
             return f"the chance of meeting the goal is under {goal.confidence:g}"
-        case "support":
-            return "the training data do not support it"
-        case "ductility":
-            return "it is too brittle to be worked that far, or to yield in tension"
-        case "solidus":
-            return (
-                f"it is heated to within {SOLIDUS_GAP_C:g} °C of its solidus ({solidus_c:.0f} °C)"
-            )
-    raise KeyError(limit)
+    return GUARDS[limit].miss.format(solidus_c=solidus_c)

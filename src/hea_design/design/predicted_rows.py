@@ -7,7 +7,7 @@ from typing import Any
 
 from hea_design.design.checks import held_against
 from hea_design.design.goal import Goal
-from hea_design.design.scoring import SOLIDUS_GAP_C
+from hea_design.design.guards import GUARDS, MAKEABLE
 from hea_design.models.model import Model
 from hea_design.models.predictions import Predictions
 from hea_design.tables.dataset import Dataset, Measurement
@@ -15,10 +15,6 @@ from hea_design.tables.own_columns import carried
 from hea_design.tables.tabular import Heading, Record, Tabular
 
 _CHUNK_ROWS = 4096
-_WARNINGS = {
-    "ductility": "it is brittle: it may crack when worked, or break before it yields",
-    "solidus": f"it may start to melt: keep {SOLIDUS_GAP_C:g} °C or more under its solidus",
-}
 
 
 @dataclass
@@ -79,7 +75,7 @@ class PredictedRows(Tabular):
             added = {"goal_probability": chance, "meets_goal": meets}
             self._any_met |= bool(meets.any())
         added["warning"] = [
-            "; ".join(text for guard, text in _WARNINGS.items() if checked.broken[guard][row])
+            "; ".join(GUARDS[name].warning for name in MAKEABLE if checked.broken[name][row])
             for row in range(len(chunk))
         ]
         return carried(chunk, predictions.with_columns(**added).columns(), self.fields)

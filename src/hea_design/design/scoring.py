@@ -10,6 +10,7 @@ from hea_design.alloys.phase import PHASES
 from hea_design.alloys.properties import CALCULATED, PROPERTIES, QUANTITIES
 from hea_design.alloys.step import ZERO_CELSIUS_K
 from hea_design.design.goal import Goal
+from hea_design.design.guards import GUARDS, SOLIDUS_GAP_C
 from hea_design.errors import InputError, Option
 from hea_design.models.arrays import Array, Weights, library_of
 from hea_design.models.inputs import REDUCTION, STEP_CODES, TEMP, Inputs
@@ -21,10 +22,8 @@ from hea_design.models.physics.route_summary import is_kind
 
 OBJECTIVES = tuple(quantity.name for quantity in QUANTITIES)
 GOAL_LIMITS = (*OBJECTIVES, "phase", "confidence")
-GUARDS = ("support", "ductility", "solidus")
 MARGINS = (*GOAL_LIMITS, *GUARDS)
 
-SOLIDUS_GAP_C = 50.0
 HOT_WORK_SHARE = 0.6  # of the melting point in K; cooler work needs the ductility of cold rolling
 ROLLING_NEEDS_PCT = (5.0, 0.1)  # tensile elongation: this much, and this more for each % rolled
 YIELDING_NEEDS_PCT = 0.5  # with less, a tensile specimen may break before it shows its strength
@@ -85,10 +84,7 @@ class Limits(NamedTuple):
                 )
         lowest = np.array([goal.limits.get(each, np.nan) for each in PROPERTIES.values()])
         highest = np.array([goal.limits.get(each, np.nan) for each in CALCULATED])
-        others = [
-            bool(goal.phase),
-            bool(goal.confidence),
-        ]
+        others = [bool(goal.phase), bool(goal.confidence)]
         others += [name != "support" or guards.min_support is not None for name in GUARDS]
         strengths = {"yield_mpa", "uts_mpa"} & {q.column for q in (*goal.limits, *goal.objectives)}
         must_yield = bool(strengths) and goal.test == "tension"

@@ -6,7 +6,7 @@ import numpy as np
 
 from hea_design.alloys import Alloy, Route, Step, StepKind
 from hea_design.alloys.step import HEAT_TREATMENTS
-from hea_design.design.scoring import SOLIDUS_GAP_C
+from hea_design.design.guards import SOLIDUS_GAP_C
 from hea_design.errors import InputError
 from hea_design.models.outputs import ELONGATION, YIELD
 from hea_design.models.predictions import Predictions

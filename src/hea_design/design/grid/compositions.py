@@ -22,7 +22,8 @@ _PALETTE = Message(Option("elements"), " and ", Option("exclude"))
 class CompositionGrid:
     """A design space's compositions, with a search's defaults filled in.
 
-    Amounts are whole steps that sum to `total`. An element is absent, or from `low` to `high`.
+    Amounts are counted in steps, and sum to `total`. An element is absent, or from `low` to `high`.
+    Each is a whole number of steps past its `offset`, which only tuning sets.
     """
 
     symbols: tuple[str, ...]
@@ -32,6 +33,7 @@ class CompositionGrid:
     counts: tuple[int, int]
     total: int
     workable: np.ndarray  # one choice of elements whose bounds can sum to the total
+    offset: np.ndarray
 
     @classmethod
     def of(cls, space: DesignSpace) -> "CompositionGrid":
@@ -64,7 +66,7 @@ class CompositionGrid:
         counts = (int(max(fewest, sum(required))), int(min(most, len(symbols))))
         total = round(100 / step)
         workable = _workable(low, high, required, counts, total)
-        return cls(symbols, low, high, required, counts, total, workable)
+        return cls(symbols, low, high, required, counts, total, workable, np.zeros_like(low))
 
     @property
     def step_at_pct(self) -> float:
@@ -77,7 +79,10 @@ class CompositionGrid:
         kept = np.where(present, np.maximum(amounts, 0), 0)
         kept *= self.total / np.maximum(kept.sum(axis=1, keepdims=True), 1e-9)
         inside = project(kept, self.low * present, self.high * present, self.total)
-        return round_to_total(inside, self.total)
+        return (
+            round_to_total(inside - self.offset, self.total - round(self.offset.sum()))
+            + self.offset
+        )
 
     def composition(self, amounts: np.ndarray) -> Composition:
         """The composition with these amounts."""

@@ -42,7 +42,7 @@ def levels_of(kind: StepKind, space: DesignSpace) -> dict[str, np.ndarray]:
         limit = limits.get(setting, np.inf)
         if limit >= levels[0] and kind in (StepKind.ROLL, StepKind.ANNEAL):
             least = min(least, levels[levels <= limit][-1])  # a small lab can still do these
-        if setting != "time_h":  # the lab's own limit can be set, even between two rungs
+        if setting != "time_h":  # the lab's own limit can be set, even between two levels
             levels = np.union1d(levels, np.floor(min(limit, most)))
         found[setting] = levels[(least <= levels) & (levels <= min(limit, most))]
     return found

@@ -1,12 +1,13 @@
 """A design space as a model sees it: genes from 0 to 1, and the recipes that they stand for."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from hea_design.alloys import Alloy, Condition, Route
 from hea_design.design.grid.compositions import CompositionGrid
-from hea_design.design.grid.routes import RouteGrid
+from hea_design.design.grid.routes import Levels, RouteGrid
 from hea_design.design.space import DesignSpace
 from hea_design.errors import InputError, Option
 from hea_design.models.inputs import NO_STEP, ORIGIN_CODES, Inputs
@@ -34,14 +35,22 @@ class GridPoints(NamedTuple):
 
 
 class RecipeGrid:
-    """Genes are the atomic fraction of each element of the grid, then the genes of the menu.
+    """Genes are the atomic fraction of each element of the compositions, then those of the routes.
 
     Any row of genes stands for a recipe within the space's limits, so a search cannot leave it.
     """
 
-    def __init__(self, model: Model, space: DesignSpace, condition: Condition) -> None:
+    def __init__(
+        self,
+        model: Model,
+        space: DesignSpace,
+        condition: Condition,
+        compositions: CompositionGrid | None = None,
+        levels: Sequence[Levels] = (),
+    ) -> None:
+        """Tuning gives its own `compositions`, and the `levels` of its route's settings."""
         self.model, self.space, self.condition = model, space, condition
-        self.compositions = CompositionGrid.of(space)
+        self.compositions = compositions or CompositionGrid.of(space)
         if lacking := [
             symbol for symbol in self.compositions.symbols if symbol not in model.elements
         ]:
@@ -54,7 +63,7 @@ class RecipeGrid:
         self._example = self.compositions.composition(
             self.compositions.snap(self.compositions.workable[None] * 1.0)[0]
         )
-        self.routes = RouteGrid(space, self._refusal)
+        self.routes = RouteGrid(space, self._refusal, levels)
         self.size = len(self._columns) + self.routes.size
         self.amounts = slice(0, len(self._columns))
         self.route = slice(self.amounts.stop, self.size)

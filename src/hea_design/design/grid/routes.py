@@ -1,7 +1,7 @@
 """The process routes of a design space, as genes from 0 to 1."""
 
-from collections.abc import Callable
-from itertools import product
+from collections.abc import Callable, Sequence
+from itertools import product, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +27,8 @@ _KINDS = {code: kind for kind, code in STEP_CODES.items()}
 _COOLINGS = {code: cooling for cooling, code in COOLING_CODES.items()}
 
 Refusal = Callable[[Route], str | None]
-Option = tuple[StepKind, dict[str, np.ndarray]] | None  # a step and its ladders, or no step
+Levels = dict[str, np.ndarray]  # the rising values of each setting of a step
+StepChoice = tuple[StepKind, Levels] | None  # a step and its levels, or no step
 
 
 class RouteArrays(NamedTuple):
@@ -38,18 +39,19 @@ class RouteArrays(NamedTuple):
     slopes: np.ndarray  # (n, stages, 5): the change of each value with its gene
     levels: (
         np.ndarray
-    )  # (n, setting genes): how far each moves for one rung; 0 where it is not used
+    )  # (n, setting genes): how far each moves for one level; 0 where it is not used
 
 
 class RouteGrid:
-    """Genes are one choice of step for each stage, then a place on each setting's ladder.
+    """Genes are one choice of step for each stage, then a place among each setting's levels.
 
-    `refusal(route)` says why the model cannot express a route; such routes are left out.
+    `refusal(route)` says why the model cannot express a route; such routes are left out. Where the
+    space fixes the route, `levels` may give each of its steps other values for its settings.
     """
 
-    def __init__(self, space: DesignSpace, refusal: Refusal) -> None:
+    def __init__(self, space: DesignSpace, refusal: Refusal, levels: Sequence[Levels] = ()) -> None:
         fixed = space.route if isinstance(space.route, Route) else None
-        stages = _open_stages(space, refusal) if fixed is None else _fixed_stages(fixed)
+        stages = _open_stages(space, refusal) if fixed is None else _fixed_stages(fixed, levels)
         self.origin = Origin.CAST if fixed is None else fixed.origin
         self.slots = SLOTS if fixed is None else padded_slots(len(stages))
         self.options = np.array([len(stage) for stage in stages])
@@ -95,16 +97,27 @@ class RouteGrid:
     def with_setting(
         self, genes: np.ndarray, kind: StepKind, name: str, value: float
     ) -> np.ndarray:
-        """These genes, with a setting of each step of one kind on the rung nearest to `value`."""
+        """These genes, with a setting of each step of one kind on the level nearest to `value`."""
         genes, plans = genes.copy(), self.plans_of(genes)
         for gene, (stage, column) in enumerate(zip(*self.setting, strict=True), len(self.choosing)):
             for option in np.flatnonzero(self._codes[stage] == STEP_CODES[kind]):
                 at = (stage, option, column)
-                first, count = self._first_level[at], self._level_counts[at]
-                if _COLUMNS[column] == name and count > 1:
-                    level = abs(self._values[first : first + count] - value).argmin()
-                    genes[plans[:, stage] == option, gene] = level / (count - 1)
+                if _COLUMNS[column] == name and self._level_counts[at] > 1:
+                    genes[plans[:, stage] == option, gene] = self._gene(at, value)
         return genes
+
+    def genes_of(self, route: Route) -> np.ndarray:
+        """The genes nearest to a route with the steps that the space fixes."""
+        genes = []
+        for stage, column in zip(*self.setting, strict=True):
+            genes.append(
+                self._gene((stage, 0, column), route.steps[stage].settings[_COLUMNS[column]])
+            )
+        return np.array(genes)
+
+    def _gene(self, at: tuple[int | np.integer, ...], value: float) -> float:
+        first, count = self._first_level[at], self._level_counts[at]
+        return abs(self._values[first : first + count] - value).argmin() / (count - 1)
 
     def route(self, steps: np.ndarray, values: np.ndarray) -> Route:
         """One row of `RouteArrays` as a route."""
@@ -127,8 +140,8 @@ class RouteGrid:
             self._codes[stage, plans], self._values[index], self._slopes[index], levels
         )
 
-    def _tabulate(self, stages: list[list[Option]]) -> None:
-        """Join all ladders end to end, so that a batch of routes is one look-up."""
+    def _tabulate(self, stages: list[list[StepChoice]]) -> None:
+        """Join all levels end to end, so that a batch of routes is one look-up."""
         shape = (len(stages), self.options.max())
         self._codes = np.full(shape, NO_STEP, np.int32)
         self._level_counts = np.ones((*shape, len(_COLUMNS)), int)
@@ -146,7 +159,7 @@ class RouteGrid:
         self._values, self._slopes = np.array(values), np.array(slopes)
 
 
-def _open_stages(space: DesignSpace, refusal: Refusal) -> list[list[Option]]:
+def _open_stages(space: DesignSpace, refusal: Refusal) -> list[list[StepChoice]]:
     """Heat treatments end in a quench, which keeps what they made, if the model can express one."""
     quenches = not refusal(Route("roll 50% > anneal 800C 1h WQ"))
     options = {}
@@ -159,12 +172,13 @@ def _open_stages(space: DesignSpace, refusal: Refusal) -> list[list[Option]]:
     return [[None, *(options[kind] for kind in stage if kind in options)] for stage in STAGES]
 
 
-def _fixed_stages(route: Route) -> list[list[Option]]:
-    stages: list[list[Option]] = []
-    for step in route:
+def _fixed_stages(route: Route, levels: Sequence[Levels]) -> list[list[StepChoice]]:
+    stages: list[list[StepChoice]] = []
+    for step, others in zip_longest(route, levels):
         given = {name: getattr(step, name) for name in SETTINGS}
         given["cooling"] = COOLING_CODES[step.cooling]
-        stages.append([(step.kind, {n: np.array([v]) for n, v in given.items() if v is not None})])
+        own = {name: np.array([value]) for name, value in given.items() if value is not None}
+        stages.append([(step.kind, own | (others or {}))])
     return stages or [[None]]
 
 

@@ -11,7 +11,7 @@ from hea_design.design.optimise.gradient_step import Aim, GradientStep
 
 STRIDE_LIMITS = (0.003, 0.08)  # in atomic fraction of a major element
 FASTER, SLOWER = 1.3, 0.5
-SETTING_STRIDE = 2.0  # of a ladder of 20 rungs, for a stride of 1
+SETTING_STRIDE = 2.0  # of a setting with 20 levels, for a stride of 1
 SOFTNESS = 0.15  # of the least objective, as a share of the front's range
 PUSH, REACH = 1.2, 0.08  # a limit's force against the objectives, and the margin that it fades over
 LOYAL_SHARE = 0.6  # of climbers keep their elements; the others gain and lose them by their slopes
@@ -31,7 +31,7 @@ def drawn_strides(span: tuple[float, float], count: int, random: np.random.Gener
 
 
 def climb(
-    program: GradientStep,
+    scorer: GradientStep,
     archive: Archive,
     climbers: Climbers,
     scale: np.ndarray,
@@ -44,7 +44,7 @@ def climb(
     every point that is scored can be made, and goes into the archive. Each gene has its own step
     length, which grows while its slope keeps its sign and halves when that flips (Rprop).
     """
-    problem, grid, count = program.problem, program.problem.grid, len(climbers.genes)
+    problem, grid, count = scorer.problem, scorer.problem.grid, len(climbers.genes)
     push = PUSH * random.lognormal(0, 0.5, (count, 1))
     loyal = random.random((count, 1)) < LOYAL_SHARE
     snapped = grid.snap(climbers.genes)
@@ -53,7 +53,7 @@ def climb(
     for step in range(steps):
         reach = REACH * (climbers.stride / 0.01) ** (0.5 * (1 - step / steps))
         aim = Aim(scale, anchor, step == 0, SOFTNESS, push, reach)
-        scores, *slopes = program.climb(snapped.inputs, aim)
+        scores, *slopes = scorer.climb(snapped.inputs, aim)
         archive.add(snapped, scores)
         scaled, violation = problem.values(scores) * scale, problem.violation(scores)
         anchor = scaled + anchor if step == 0 else anchor

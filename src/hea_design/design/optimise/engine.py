@@ -1,6 +1,7 @@
 """Evolution between alloy families and routes, with gradient steps within them."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -8,9 +9,9 @@ from hea_design.design.optimise.archive import Archive, ScoredRecipes
 from hea_design.design.optimise.climbing import Climbers, climb, drawn_strides
 from hea_design.design.optimise.evolution import Evolution
 from hea_design.design.optimise.gaps import gap_fillers
-from hea_design.design.optimise.gradient_step import BATCH, GradientStep
-from hea_design.design.optimise.local_moves import complete_front
-from hea_design.design.optimise.problem import Problem
+from hea_design.design.optimise.gradient_step import GradientStep
+from hea_design.design.optimise.local_moves import improve, single_moves
+from hea_design.design.optimise.problem import BATCH, Problem
 from hea_design.design.optimise.variation import starting_genes
 
 Progress = Callable[[float, float], None]
@@ -32,11 +33,11 @@ def optimise(
     progress: Progress | None = None,
 ) -> Archive:
     """Search a problem. Given an archive, start from the best of it, and add to it."""
-    random, grid, program = np.random.default_rng(seed), problem.grid, GradientStep(problem)
+    random, grid, scorer = np.random.default_rng(seed), problem.grid, GradientStep(problem)
     archive = Archive() if archive is None else archive
     if not len(archive):
         snapped = grid.snap(starting_genes(grid, STARTS, random))
-        archive.add(snapped, program.scores(snapped.inputs))
+        archive.add(snapped, scorer.scores(snapped.inputs))
     first, front = _most_promising(problem, archive.found, random), archive.found.front(problem)
     least_range = problem.values(first.scores).std(axis=0) / 2 + 1e-6
     scale = _scale(problem, front, least_range)
@@ -46,7 +47,7 @@ def optimise(
     generations = max(1, round(GENERATIONS * effort))
     for done in range(1, generations + 1):
         known = len(archive)
-        best = climb(program, archive, climbers, scale, STEPS if done > 1 else FIRST_STEPS, random)
+        best = climb(scorer, archive, climbers, scale, STEPS if done > 1 else FIRST_STEPS, random)
         if progress:
             progress(done, generations)
         if done == generations:
@@ -55,13 +56,14 @@ def optimise(
         scale = _scale(problem, front, least_range)
         evolution.tell(best, scale)
         share = np.interp((done / generations) ** 2, (0, 1), FILLING)
-        filling = round(BATCH * share) if len(front.genes) else 0
-        climbers = _aimed(evolution.ask(BATCH - filling), len(scale), STRIDES, random)
+        filling = round(problem.batch * share) if len(front.genes) else 0
+        climbers = _aimed(evolution.ask(problem.batch - filling), len(scale), STRIDES, random)
         if filling:
             fillers = gap_fillers(problem, front, scale, filling, random)
             climbers = Climbers(*map(np.concatenate, zip(climbers, fillers, strict=True)))
     if len(archive) < SMALL_SPACE * archive.evaluations:
-        complete_front(program, archive, generations * STEPS * BATCH)
+        evaluations, moves = generations * STEPS * problem.batch, partial(single_moves, grid)
+        improve(scorer, archive, evaluations, lambda found: found.front(problem).genes, moves)
     return archive
 
 
@@ -71,7 +73,9 @@ def _most_promising(
     """One batch: the nearest to passing, and among those that pass, the best in some objective."""
     places = np.argsort(np.argsort(-problem.values(found.scores), axis=0), axis=0)
     place = places[np.arange(len(places)), random.integers(places.shape[1], size=len(places))]
-    return found.take(np.resize(np.lexsort([place, problem.violation(found.scores)]), BATCH))
+    return found.take(
+        np.resize(np.lexsort([place, problem.violation(found.scores)]), problem.batch)
+    )
 
 
 def _scale(problem: Problem, front: ScoredRecipes, least_range: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The one compiled program of a search: scores, and the gradient of each recipe's own aim."""
+"""The one compiled program: scores, and the gradient of each recipe's own aim."""
 
 from collections.abc import Callable
 from functools import cache
@@ -11,12 +11,11 @@ import numpy as np
 from hea_design.alloys.properties import QUANTITIES
 from hea_design.design.optimise.problem import Problem, ScoreFunction, columns_of
 from hea_design.design.scoring import Scores
-from hea_design.models.arrays import Array, Weights
+from hea_design.models.arrays import Array, Weights, in_batches
 from hea_design.models.compiling import compiled
 from hea_design.models.inputs import Inputs
 from hea_design.models.outputs import Outputs
 
-BATCH = 128
 _MOST_OBJECTIVES = len(QUANTITIES)
 _MOST_MARGINS = 64
 
@@ -52,7 +51,7 @@ class GradientStep:
         spare = _MOST_OBJECTIVES - self._count
         wide = aim._replace(
             scale=np.append(aim.scale, np.zeros(spare)),
-            anchor=np.hstack([aim.anchor, np.full((BATCH, spare), -1e3)]),
+            anchor=np.hstack([aim.anchor, np.full((self.problem.batch, spare), -1e3)]),
         )
         single = Aim(*(np.asarray(part, np.float32) for part in wide))
         scores, by_fraction, by_setting = self._run(*self._constants, inputs, single)
@@ -60,13 +59,12 @@ class GradientStep:
 
     def scores(self, inputs: Inputs) -> Scores:
         """The scores of any number of recipes."""
-        count, ones = len(inputs.fractions), np.ones((BATCH, 1))
-        idle = Aim(np.ones(self._count), np.zeros((BATCH, self._count)), 0, 1, ones, ones)
-        batches = [
-            self.climb(inputs.take(np.arange(start, start + BATCH) % count), idle)[0]
-            for start in range(0, count, BATCH)
-        ]
-        return Scores(*(np.concatenate(parts)[:count] for parts in zip(*batches, strict=True)))
+        size = self.problem.batch
+        ones = np.ones((size, 1))
+        idle = Aim(np.ones(self._count), np.zeros((size, self._count)), 0, 1, ones, ones)
+        return in_batches(
+            lambda rows: self.climb(inputs.take(rows), idle)[0], len(inputs.fractions), size
+        )
 
 
 @cache

@@ -1,40 +1,96 @@
-"""Completing the front of a small space, one step of the grid at a time."""
+"""Improving recipes one step of the grid at a time."""
+
+from collections.abc import Callable
 
 import numpy as np
 
-from hea_design.design.grid.recipes import RecipeGrid
-from hea_design.design.optimise.archive import Archive
+from hea_design.design.grid.recipes import GridPoints, RecipeGrid
+from hea_design.design.optimise.archive import Archive, ScoredRecipes
 from hea_design.design.optimise.gradient_step import GradientStep
+from hea_design.design.scoring import Scores
+from hea_design.models.inputs import Inputs
 
-_AT_ONCE = 32  # recipes whose neighbours are scored together
+_BREEDINGS, _OFFSPRING = 8, 128
+_MOVES_ADDED, _CHANCE_OF_EACH = 3, 0.8  # to each offspring
+_LEAST_RANGE = 1e-3
 
 
-def complete_front(program: GradientStep, archive: Archive, evaluations: int) -> None:
-    """Score the neighbours of each recipe on the front, within about this many evaluations."""
-    problem, grid = program.problem, program.problem.grid
-    visited: set[bytes] = set()
+def improve(
+    step: GradientStep,
+    archive: Archive,
+    evaluations: float,
+    chosen: Callable[[ScoredRecipes], np.ndarray],
+    moves: Callable[[np.ndarray], np.ndarray],
+    at_once: int = 32,
+) -> None:
+    """Score the `moves` from the `chosen` genes until no new one is chosen, or the budget ends."""
+    grid, visited = step.problem.grid, set[bytes]()
     budget = archive.evaluations + evaluations
     while archive.evaluations < budget:
-        front = archive.found.front(problem).genes
-        pending = [genes for genes in front if genes.tobytes() not in visited][:_AT_ONCE]
+        pending = [g for g in chosen(archive.found) if g.tobytes() not in visited][:at_once]
         if not pending:
             return
         visited.update(genes.tobytes() for genes in pending)
-        around = grid.snap(np.concatenate([_neighbours(grid, genes) for genes in pending]))
+        around = grid.snap(np.concatenate([genes + moves(genes) for genes in pending]))
         if len(new := archive.unseen(around)):
             snapped = grid.snap(around.genes[new])
-            archive.add(snapped, program.scores(snapped.inputs))
+            archive.add(snapped, step.scores(snapped.inputs))
 
 
-def _neighbours(grid: RecipeGrid, genes: np.ndarray) -> np.ndarray:
-    """One or two steps, or all of an element, given to another; and each setting a rung away."""
+def single_moves(grid: RecipeGrid, genes: np.ndarray, is_far: bool = True) -> np.ndarray:
+    """A step of one element given to another, and each setting a level away.
+
+    With `is_far` also two steps, the taker's least amount, and all that the giver has.
+    """
     compositions, unit = grid.compositions, np.eye(grid.size)
     amounts = np.rint(genes[grid.amounts] * compositions.total)
     moves = [
         (unit[taker] - unit[giver]) * steps / compositions.total
         for giver in np.flatnonzero(amounts)
         for taker in range(len(amounts))
-        for steps in {1, 2, compositions.low[taker], amounts[giver]}
+        for steps in ({1, 2, compositions.low[taker], amounts[giver]} if is_far else {1})
     ]
     levels = unit[grid.settings] * grid.snap(genes[None]).levels.T
-    return genes + np.vstack([*moves, levels, -levels])
+    return np.vstack([*moves, levels, -levels])
+
+
+def combined_moves(
+    step: GradientStep,
+    archive: Archive,
+    genes: np.ndarray,
+    random: np.random.Generator,
+    corrected: Callable[[Inputs, Scores], Scores],
+) -> np.ndarray:
+    """A batch of sums of single moves, which can slide along a limit where no single move can.
+
+    The single moves are scored, and their effects taken to add up. `corrected` puts right any
+    score that is known without the model. The sums that would lead the front most are bred.
+    """
+    problem, grid = step.problem, step.problem.grid
+    moves = single_moves(grid, genes, is_far=False)
+    moves = np.vstack([0 * genes, moves[moves.any(axis=1) & _on_grid(grid, genes + moves)[1]]])
+    around = grid.snap(genes + moves)
+    scores = step.scores(around.inputs)
+    archive.add(around, scores)
+    front = problem.values(archive.found.front(problem).scores)
+    scale = 1 / np.maximum(np.ptp(front, axis=0) if len(front) else 0, _LEAST_RANGE)
+    counts, one_of = np.zeros((1, len(moves))), np.eye(len(moves))  # how often each move is made
+    for _ in range(_BREEDINGS):
+        more = random.choice(one_of, (_OFFSPRING, _MOVES_ADDED))
+        more *= random.random((_OFFSPRING, _MOVES_ADDED, 1)) < _CHANCE_OF_EACH
+        counts = np.vstack([counts, random.choice(counts, _OFFSPRING) + more.sum(axis=1)])
+        points, is_inside = _on_grid(grid, genes + counts @ moves)
+        summed = Scores(*(column[0] + counts @ (column - column[0]) for column in scores))
+        expected = corrected(points.inputs, summed)
+        ahead = (problem.values(expected)[:, None] - front) * scale
+        lead = ahead.max(axis=2).min(axis=1, initial=np.inf)
+        order = np.lexsort((-lead, problem.violation(expected)))
+        order = order[is_inside[order] & np.isin(order, archive.unseen(points))]
+        counts = counts[order[: problem.batch] if len(order) else [0]]
+    return counts @ moves
+
+
+def _on_grid(grid: RecipeGrid, genes: np.ndarray) -> tuple[GridPoints, np.ndarray]:
+    """The nearest recipes, and whether each row was one already."""
+    points = grid.snap(genes)
+    return points, abs(points.genes - genes).max(axis=1) < 1e-9

@@ -17,12 +17,13 @@ from hea_design.models.model import Model
 from hea_design.models.outputs import Outputs
 
 ScoreFunction = Callable[[Weights, Inputs, Outputs, Any], Scores]
+BATCH = 128
 SLACK = 2e-4  # is kept in each margin, so that it holds however another program orders its sums
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Maximise some columns of `score(weights, inputs, outputs, arguments)` over a region.
+    """Maximise some columns of `score(weights, inputs, outputs, arguments)` over a grid.
 
     `score` is pure and defined at module level, since it is compiled once for all `arguments`.
     `objectives` are columns of its objectives, or `~j` for its margin j. Every margin but the
@@ -35,6 +36,7 @@ class Problem:
     score: ScoreFunction = score
     waived: tuple[int, ...] = ()
     quick: bool = True
+    batch: int = BATCH  # recipes that are scored together
 
     @classmethod
     def of(

@@ -8,34 +8,18 @@ import numpy as np
 
 from hea_design.alloys.properties import QUANTITIES
 from hea_design.design.goal import Goal
+from hea_design.design.guards import GUARDS
 from hea_design.design.optimise.archive import Archive, ScoredRecipes
 from hea_design.design.optimise.engine import optimise
 from hea_design.design.optimise.problem import SLACK, Problem
-from hea_design.design.scoring import GOAL_LIMITS, GUARDS, MARGINS, SOLIDUS_GAP_C
+from hea_design.design.scoring import GOAL_LIMITS, MARGINS
 from hea_design.design.search.selection import spread
-from hea_design.errors import Message, Option, any_of
+from hea_design.errors import Message, Option
 from hea_design.tables.tabular import Record
 
 _EFFORT = 0.2  # of the search itself, for each limit
 _LIMITS = tuple(range(len(GOAL_LIMITS)))
 _CONFIDENCE = MARGINS.index("confidence")
-_GUARD_ADVICE = {
-    "support": Message(
-        "The training data support no alloy that was found in this space, under this test. Allow "
-        "other elements or steps, add your measurements with `hea-design train`, or accept "
-        "guesses with ", Option("extrapolate", True), ".",
-    ),
-    "ductility": Message(
-        "No alloy that was found is ductile enough for the working in ", Option("route"),
-        ", or to yield in tension. Roll less, anneal, allow other elements, or give ",
-        Option("test", "compression"), ".",
-    ),
-    "solidus": Message(
-        f"No alloy that was found has its solidus {SOLIDUS_GAP_C:g} °C above the hottest step and "
-        "the test. Lower the temperature in ", any_of("route", "test_temp_c"),
-        ", or allow other elements.",
-    ),
-}  # fmt: skip
 
 
 class Blocker(NamedTuple):
@@ -93,7 +77,7 @@ def describe(blocker: Blocker, goal: Goal, figures: np.ndarray) -> Record:
     """A blocker as plain values, given `Checked.figures` of its closest recipe."""
     name = MARGINS[blocker.margin]
     if name in GUARDS:
-        return {"limit": name, "asked": None, "reachable": None, "text": _GUARD_ADVICE[name]}
+        return {"limit": name, "asked": None, "reachable": None, "text": GUARDS[name].advice}
     quantity = QUANTITIES[blocker.margin] if blocker.margin < len(QUANTITIES) else None
     # Rounded to the safe side, so that asking for it succeeds.
     figure, sign = float(figures[blocker.margin]), quantity.sign if quantity else 1

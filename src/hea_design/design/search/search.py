@@ -9,10 +9,11 @@ import numpy as np
 from hea_design.design.checks import check
 from hea_design.design.goal import Goal
 from hea_design.design.grid.levels import lab_limits
+from hea_design.design.guards import SOLIDUS_GAP_C
 from hea_design.design.optimise.archive import ScoredRecipes
 from hea_design.design.optimise.engine import Progress, optimise
 from hea_design.design.optimise.problem import Problem
-from hea_design.design.scoring import SAFETY, SOLIDUS_GAP_C, Guards
+from hea_design.design.scoring import SAFETY, Guards
 from hea_design.design.search.diagnosis import describe, find_blockers, nearest_misses
 from hea_design.design.search.result import SearchResult
 from hea_design.design.search.selection import spread

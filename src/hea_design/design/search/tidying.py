@@ -23,7 +23,7 @@ def tidied(problem: Problem, found: ScoredRecipes) -> ScoredRecipes:
 
     A change is kept if the recipe's objectives, odds and limits stay as good as they were at first.
     """
-    grid, program, start = problem.grid, GradientStep(problem), found.scores
+    grid, scorer, start = problem.grid, GradientStep(problem), found.scores
     values = problem.values(start)
     least_values = values - _IDLE_SHARE * abs(values)
     least_odds = _odds(start.probability) * (1 - _IDLE_ODDS_SHARE)
@@ -37,7 +37,7 @@ def tidied(problem: Problem, found: ScoredRecipes) -> ScoredRecipes:
             if len(rows) == 0:
                 break
             rows, snapped = trying[rows], grid.snap(genes)
-            scores = program.scores(snapped.inputs)
+            scores = scorer.scores(snapped.inputs)
             idle = np.flatnonzero(
                 (problem.values(scores) >= least_values[rows]).all(axis=1)
                 & (_odds(scores.probability) >= least_odds[rows])

@@ -1,12 +1,17 @@
 """The amounts that tuning may give to each element."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from hea_design.alloys import Composition
 from hea_design.alloys.elements import CARBON
-from hea_design.design.grid.compositions import DEFAULT_CARBON_AT_PCT, DEFAULT_STEP_AT_PCT
+from hea_design.design.grid.compositions import (
+    DEFAULT_CARBON_AT_PCT,
+    DEFAULT_STEP_AT_PCT,
+    CompositionGrid,
+)
 from hea_design.design.grid.projection import project, round_to_total
 from hea_design.design.space import MOST_ELEMENTS, DesignSpace
 from hea_design.errors import InputError, Option, any_of
@@ -67,6 +72,25 @@ class Amounts:
             high = np.minimum(high, anchor + allowance.usual_change_at_pct)
         falls, rises = (np.floor(room / step + _TINY) for room in (anchor - low, high - anchor))
         return cls(symbols, start, anchor, anchor - falls * step, anchor + rises * step, step, most)
+
+    @property
+    def grid(self) -> CompositionGrid:
+        """The compositions within these amounts."""
+        held = self.high > _TINY
+        low, high, anchor = (
+            each[held] / self.step_at_pct for each in (self.low, self.high, self.anchor)
+        )
+        required = low > _TINY
+        return CompositionGrid(
+            symbols=tuple(compress(self.symbols, held)),
+            low=np.where(required, low, 1),
+            high=high,
+            required=required,
+            counts=(max(required.sum(), 1), self.most_elements),
+            total=round(100 / self.step_at_pct),
+            workable=anchor > _TINY,
+            offset=(anchor - np.floor(anchor + _TINY)).clip(0) * required,
+        )
 
 
 def _usual_step(max_change_at_pct: float | None) -> float:

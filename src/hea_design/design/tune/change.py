@@ -1,96 +1,63 @@
-"""The one compiled program of tuning: it scores a batch and turns its gradients into moves."""
+"""The score of tuning: what a recipe gains over the start, against how much it changes."""
 
-from collections.abc import Callable
-from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import jax
-import jax.numpy as jnp
 import numpy as np
-import optax
 
+from hea_design.alloys.properties import PROPERTIES, QUANTITIES, Quantity
 from hea_design.design.optimise.problem import SLACK
 from hea_design.design.scoring import Limits, Scores, score
-from hea_design.design.tune.neighbourhood import SWAP_AT_PCT
-from hea_design.design.tune.settings import UNIT_CHANGES
+from hea_design.design.tune.settings import on_size_scale
 from hea_design.models.arrays import Array, Weights, library_of
-from hea_design.models.compiling import compiled
-from hea_design.models.inputs import TIME, Inputs
+from hea_design.models.inputs import Inputs
 from hea_design.models.outputs import Outputs, from_latent
 
-BATCH = 32
-_MOMENTUM = optax.chain(optax.normalize_by_update_norm(eps=1e-9), optax.trace(0.5))
-_GAIN_UNIT = 0.25  # the relative gain that weighs as much as a margin of 1
-_STIFFNESS = 6.0  # of the augmented Lagrangian
+GAIN, SMALLNESS = OBJECTIVES = (0, 1)  # the columns of `score_change`; the second is minus the size
+_SWAP_FRACTION = 0.02  # 1 at% more of one element and 1 less of another is a change of size 1
+_GAIN_UNIT = 0.25  # the relative loss that weighs as much as a margin of 1
 
 
-class Aim(NamedTuple):
-    """What counts as a gain, and which limits hold."""
+class Baseline(NamedTuple):
+    """The arguments of `score_change`. Its last four have one value for each of QUANTITIES."""
 
-    reference: Array  # (2, 6): the start's objectives, cautious and median
-    shares: Array  # (6,): each objective's part in the gain
-    kept: Array  # (6,): 1.0 for an objective that may not fall below the start's
+    limits: Limits
+    start: Inputs
+    cautious: Array  # the start's values
+    median: Array
+    shares: Array  # each objective's part in the gain
+    kept: Array  # 1.0 for an objective that may not fall below the start's
 
-
-class Judged(NamedTuple):
-    """How n alloys compare with the start."""
-
-    gain: Array  # (n,): the mean relative gain in the objectives
-    margins: Array  # (n, 17): the score's, then those of the kept objectives
-
-
-def objective_values(scores: Scores, outputs: Outputs) -> Array:
-    """The six objectives (n, 2, 6), at their cautious values and at their medians."""
-    xp, cautious = library_of(*scores), scores.objectives[:, :6]
-    return xp.stack([cautious, xp.concatenate([from_latent(outputs.mean), cautious[:, 4:]], 1)], 1)
-
-
-def judge(scores: Scores, outputs: Outputs, aim: Aim) -> Judged:
-    """A gain counts only as far as both the cautious value and the median show it."""
-    xp = library_of(*scores)
-    rise = (objective_values(scores, outputs) - aim.reference).min(axis=1)
-    gains = rise / xp.maximum(abs(aim.reference[1]), 1)
-    held = xp.where(aim.kept > 0, gains / _GAIN_UNIT, 1)
-    return Judged(gains @ aim.shares, xp.concatenate([scores.margins - SLACK, held], 1))
-
-
-class Climbers(NamedTuple):
-    """What each row of a batch carries from one step to the next."""
-
-    velocity: Array  # (n, coordinates): the move, of a length near 1
-    multipliers: Array  # (n, 17): the force of each limit
-
-
-@cache
-def tuning_program(forward: Callable[[Weights, Inputs], Outputs]) -> Callable[..., Any]:
-    """`tuning_step` for one kind of model."""
-
-    def tuning_step(
-        weights: Weights, target: Limits, aim: Aim, inputs: Inputs, free: Array, last: Climbers
-    ) -> tuple[Outputs, Scores, Climbers]:
-        """Coordinates are those of the model's elements, then each slot's settings."""
-
-        def lagrangian(fractions: Array, settings: Array) -> tuple[Array, Any]:
-            moved = inputs._replace(fractions=fractions, settings=settings)
-            outputs = forward(weights, moved)
-            scores = score(weights, moved, outputs, target)
-            gain, margins = judge(scores, outputs, aim)
-            forces = jax.lax.stop_gradient(jnp.maximum(last.multipliers - _STIFFNESS * margins, 0))
-            return gain.sum() / _GAIN_UNIT + jnp.sum(forces * margins), (outputs, scores, forces)
-
-        (by_fraction, by_setting), (outputs, scores, forces) = jax.grad(
-            lagrangian, (0, 1), has_aux=True
-        )(inputs.fractions, inputs.settings)
-        free_elements = free[: by_fraction.shape[1]]
-        by_fraction -= (by_fraction @ free_elements / jnp.maximum(free_elements.sum(), 1))[:, None]
-        by_setting *= UNIT_CHANGES * jnp.where(np.arange(4) == TIME, inputs.settings * np.log(2), 1)
-        slopes = jnp.hstack([by_fraction * SWAP_AT_PCT / 100, by_setting.reshape(BATCH, -1)]) * free
-        state = (optax.EmptyState(), optax.TraceState(last.velocity))
-        velocity, _ = jax.vmap(_MOMENTUM.update)(slopes, state)
-        return (
-            outputs,
-            scores,
-            Climbers(velocity, last.multipliers + 0.3 * (forces - last.multipliers)),
+    @classmethod
+    def of(cls, limits: Limits, start: Inputs, objectives: tuple[Quantity, ...]) -> "Baseline":
+        """With the start not yet measured, and no objective kept."""
+        aims = np.array([quantity in objectives for quantity in QUANTITIES], np.float32)
+        return cls(
+            limits, start, np.ones_like(aims), np.ones_like(aims), aims / aims.sum(), 0 * aims
         )
 
-    return compiled(tuning_step, quick=True)
+
+def values_of(scores: Scores, outputs: Outputs) -> tuple[Array, Array]:
+    """The QUANTITIES at their cautious values and at their medians; more is better in each."""
+    cautious = scores.objectives[:, : len(QUANTITIES)]
+    median = [from_latent(outputs.mean), cautious[:, len(PROPERTIES) :]]
+    return cautious, library_of(*median).concatenate(median, axis=1)
+
+
+def size_of(inputs: Inputs, start: Inputs) -> Array:
+    """The sum of all differences. It favours changing a few things, which a lab can act on."""
+    settings = (on_size_scale(inputs.settings) - on_size_scale(start.settings)) * start.known
+    swapped = abs(inputs.fractions - start.fractions).sum(axis=1) / _SWAP_FRACTION
+    return swapped + abs(settings).sum(axis=(1, 2))
+
+
+def score_change(weights: Weights, inputs: Inputs, outputs: Outputs, baseline: Baseline) -> Scores:
+    """A gain counts only as far as both the cautious value and the median show it."""
+    scores = score(weights, inputs, outputs, baseline.limits)
+    xp, (cautious, median) = library_of(*scores), values_of(scores, outputs)
+    rise = xp.minimum(cautious - baseline.cautious, median - baseline.median)
+    gains = rise / xp.maximum(abs(baseline.median), 1)
+    kept = xp.where(baseline.kept > 0, gains / _GAIN_UNIT + 2 * SLACK, 1)
+    return scores._replace(
+        objectives=xp.stack([gains @ baseline.shares, -size_of(inputs, baseline.start)], axis=1),
+        margins=xp.concatenate([scores.margins, kept], axis=1),
+    )

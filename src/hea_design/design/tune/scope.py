@@ -2,14 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from hea_design.alloys import Alloy
+import numpy as np
+
+from hea_design.alloys import Alloy, Condition
 from hea_design.design.arguments import symbols_in
 from hea_design.design.space import DesignSpace
 from hea_design.design.tune.amounts import Allowance, Amounts
-from hea_design.design.tune.neighbourhood import Neighbourhood
-from hea_design.design.tune.settings import reach_in_words, setting_ladders
+from hea_design.design.tune.settings import nearby_levels, reach_in_words, within_lab_limits
 from hea_design.errors import InputError, Option, checked_number
+
+if TYPE_CHECKING:  # these load JAX
+    from hea_design.design.grid.recipes import RecipeGrid
+    from hea_design.models.model import Model
 
 USUAL_CHANGE_AT_PCT = 5.0
 
@@ -47,7 +53,8 @@ class Scope:
             raise InputError(
                 reason, ", but ", Option("lock_route"), " keeps it: drop one of the two"
             )
-        self.neighbourhood()
+        self.amounts()
+        within_lab_limits(self.start.route, self.space)
 
     @property
     def has_defaults(self) -> bool:
@@ -55,19 +62,34 @@ class Scope:
         route_is_open = self.route_reach is None and not self.lock_route
         return self.max_change_at_pct is None or (route_is_open and bool(self.start.route.steps))
 
-    def neighbourhood(self, widening: float = 1) -> Neighbourhood:
-        """The alloys in scope. `widening` multiplies what the user left to the defaults."""
+    def amounts(self, widening: float = 1) -> Amounts:
+        """`widening` multiplies what the user left to the defaults, here and below."""
         usual_at_pct = USUAL_CHANGE_AT_PCT * widening
-        freedom = Allowance(tuple(self.lock), tuple(self.add), self.max_change_at_pct, usual_at_pct)
-        return Neighbourhood(
-            self.start,
-            Amounts.of(self.start.composition, self.space, freedom),
-            setting_ladders(self.start.route, self.space, self._reach(widening)),
+        allowance = Allowance(
+            tuple(self.lock), tuple(self.add), self.max_change_at_pct, usual_at_pct
         )
+        return Amounts.of(self.start.composition, self.space, allowance)
+
+    def grid(self, model: "Model", condition: Condition, widening: float = 1) -> "RecipeGrid":
+        """The recipes in scope."""
+        from hea_design.design.grid.recipes import RecipeGrid
+
+        route = within_lab_limits(self.start.route, self.space)
+        levels = [nearby_levels(step, self.space, self._reach(widening)) for step in route]
+        return RecipeGrid(
+            model, DesignSpace(route=route), condition, self.amounts(widening).grid, levels
+        )
+
+    def anchor(self, grid: "RecipeGrid") -> np.ndarray:
+        """The genes nearest to the start that are within the limits of the space and the lab."""
+        amounts = self.amounts()
+        at_pct = dict(zip(amounts.symbols, amounts.anchor, strict=True))
+        fractions = [at_pct[symbol] / 100 for symbol in grid.compositions.symbols]
+        return np.append(fractions, grid.routes.genes_of(self.start.route))
 
     def in_words(self, widening: float = 1) -> tuple[str, str]:
         """What may change in the composition, and in the route."""
-        amounts, reach = self.neighbourhood(widening).amounts, self._reach(widening)
+        amounts, reach = self.amounts(widening), self._reach(widening)
         free = [
             s for s, room in zip(amounts.symbols, amounts.high - amounts.low, strict=True) if room
         ]

@@ -7,19 +7,20 @@ import numpy as np
 
 from hea_design.alloys import Alloy
 from hea_design.alloys.properties import YIELD
-from hea_design.design.checks import held_against
+from hea_design.design.checks import check
 from hea_design.design.goal import Goal
+from hea_design.design.optimise.archive import ScoredRecipes
+from hea_design.design.optimise.gradient_step import GradientStep
 from hea_design.design.scoring import Guards
 from hea_design.design.space import DesignSpace
+from hea_design.design.tune.exploring import explore, posed
 from hea_design.design.tune.gains import gains
-from hea_design.design.tune.picking import USEFUL_GAIN, explore, path_to
+from hea_design.design.tune.picking import USEFUL_GAIN, Changes, path_to, picks_of
 from hea_design.design.tune.result import TuneResult
 from hea_design.design.tune.scope import Scope
-from hea_design.design.tune.trials import Trials
 from hea_design.design.tune.words import change_in_words
 from hea_design.errors import MAX_SEED, InputError, Message, any_of, checked_count
 from hea_design.models.model import Model
-from hea_design.models.predictions import Predictions
 from hea_design.models.surrogate import Surrogate
 
 _WIDENING = 4  # of the default neighbourhood, where nothing in it is within the limits
@@ -56,29 +57,30 @@ def tune(
     scope = Scope(alloy, space, max_change_at_pct, lock, add, lock_route, route_reach)
     model = Surrogate.load(model)
     model.encode([alloy], goal.condition)
-    for symbol in scope.neighbourhood().amounts.symbols:
+    for symbol in scope.amounts().symbols:
         if reason := model.refusal(Alloy({symbol: 1}), goal.condition):
             raise InputError(reason)
     objectives = goal.objectives if goal.has_objectives else (YIELD,)
 
     for widening in (1, _WIDENING) if scope.has_defaults else (1,):
-        trials = Trials(model, goal, objectives, scope.neighbourhood(widening), guards)
-        trials.begin(from_start=not space.refusal(alloy))
-        picks = explore(trials, np.random.default_rng(seed), raise_objectives=widening == 1)
-        if trials.violation[picks.result] == 0 or trials.guards != guards:
+        problem, held = posed(model, goal, objectives, scope, guards, widening)
+        found = explore(problem, scope.anchor(problem.grid), seed, widening == 1).found
+        if not space.refusal(alloy):  # the start is in the running, though it may lie off the grid
+            own = GradientStep(problem).scores(problem.arguments.start)
+            found = ScoredRecipes.joined([ScoredRecipes(found.genes[:1], own), found])
+        changes = Changes.of(problem, found.scores)
+        picks = picks_of(changes, raise_objectives=widening == 1)
+        if changes.violation[picks.result] == 0 or held != guards:
             break  # outside the data, a wider search would only find the model's errors
 
-    near, path = trials.near, path_to(trials, picks)
-    offered = [i for i in (picks.nearest, *picks.by_size) if trials.size[i]]
-    offered = list(dict.fromkeys([picks.result, *offered]))
-    indices = [*offered, *(index for index in path if trials.size[index] > 0)]
-    alloys = [alloy, *(near.alloy(trials.points[i]) if trials.size[i] else alloy for i in indices)]
-    inputs, outputs, _ = trials.evaluate(np.vstack([near.origin, trials.points[indices]]))
-    predictions = Predictions(model, alloys, [goal.condition] * len(alloys), inputs, outputs)
-    checked = held_against(predictions, goal, space, trials.guards)
+    offered = [row for row in picks.rows if row == picks.result or changes.size[row]]
+    rows = [*offered, *(row for row in path_to(changes, picks.result) if changes.size[row])]
+    changed = zip(changes.size[rows], problem.grid.alloys(found.genes[rows]), strict=True)
+    alloys = [alloy, *(other if size else alloy for size, other in changed)]
+    checked = check(model, alloys, goal, space, held)
     shown = checked.shown.with_columns(
         change=[change_in_words(alloy, other) for other in alloys],
-        change_size=np.append(0, trials.size[indices]).round(1).tolist(),
+        change_size=np.append(0, changes.size[rows]).round(1).tolist(),
         **gains(checked, objectives),
     )
     others = [row for row in range(2, len(offered) + 1) if checked.passes[row]]

@@ -7,6 +7,7 @@ import numpy as np
 
 from hea_design.alloys import Alloy
 from hea_design.design.checks import CERTAIN, check
+from hea_design.design.guards import MAKEABLE
 from hea_design.models.similarity import nearest_distance
 from hea_design.planning.failures import outcome_points, recipe_points
 from hea_design.planning.planner.draws import CHUNK, PosteriorDraws, PosteriorSampler
@@ -15,7 +16,6 @@ from hea_design.planning.state import CampaignState
 MIN_SUPPORT = -0.2  # a fifth of the data's reach beyond their edge
 REPEAT = 0.25  # a recipe nearer than this to another is never suggested
 MOST_CANDIDATES = 1500
-_MAKEABLE = ("ductility", "solidus")
 
 
 class Candidates(NamedTuple):
@@ -41,16 +41,16 @@ class Candidates(NamedTuple):
         return PosteriorDraws(self.reach, self.chance, self.succeeds)
 
     def take(self, rows: np.ndarray) -> "Candidates":
-        """The offers in these rows."""
+        """The candidates in these rows."""
         return Candidates(*(column[rows] for column in self))
 
     def extended(self, other: "Candidates") -> "Candidates":
-        """These offers, then the others."""
+        """These candidates, then the others."""
         return Candidates(*map(np.concatenate, zip(self, other, strict=True)))
 
 
 class Assessor:
-    """Turns alloys into offers. `front` is what the campaign has, pending alloys included.
+    """Turns alloys into candidates. `front` is what the campaign has, pending alloys included.
 
     The user's own candidates, marked by `own`, may be hard to make.
     """
@@ -95,8 +95,8 @@ class Assessor:
             checked.meets_goal,
             predictions.outputs.support,
             survival,
-            np.select([checked.broken[name] for name in _MAKEABLE], _MAKEABLE, ""),
+            np.select([checked.broken[name] for name in MAKEABLE], MAKEABLE, ""),
             *self._sampler.draws(predictions, survival),
         )
-        needed = CERTAIN if self._own else (*CERTAIN, *_MAKEABLE)
+        needed = CERTAIN if self._own else (*CERTAIN, *MAKEABLE)
         return candidates.take((apart >= REPEAT) & checked.holds(*needed))

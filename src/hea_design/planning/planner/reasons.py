@@ -3,7 +3,7 @@
 import numpy as np
 
 from hea_design.alloys.properties import QUANTITIES
-from hea_design.design.scoring import SOLIDUS_GAP_C
+from hea_design.design.guards import GUARDS
 from hea_design.planning.planner.batch import Batch
 from hea_design.planning.state import CampaignState
 from hea_design.planning.store.result import LOST
@@ -11,10 +11,6 @@ from hea_design.tables.phrases import per_cent
 from hea_design.tables.tabular import Record
 
 WORTHWHILE_GAIN = 0.05  # of the hypervolume
-_HAZARDS = {
-    "ductility": "it may crack in rolling, or break before it yields",
-    "solidus": f"it is heated to within {SOLIDUS_GAP_C:g} °C of where it may start to melt",
-}
 
 
 def reasons(batch: Batch, values: np.ndarray, state: CampaignState) -> list[str]:
@@ -46,7 +42,7 @@ def reasons(batch: Batch, values: np.ndarray, state: CampaignState) -> list[str]
         if pick.survival < 0.8:
             parts.append("resembles a melt that failed")
         if pick.hazard:
-            parts.append(f"take care: {_HAZARDS[pick.hazard]}")
+            parts.append(f"take care: {GUARDS[pick.hazard].hazard}")
         texts.append("; ".join(parts))
     return texts
 

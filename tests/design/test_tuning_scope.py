@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
-from scipy.optimize import minimize
 
-from hea_design import Alloy, DesignSpace, InputError
+from hea_design import Alloy, Condition, DesignSpace, InputError
 from hea_design.cli.wording import with_flags
 from hea_design.design.tune.scope import Scope
 from hea_design.design.tune.words import change_in_words
@@ -22,6 +21,11 @@ SOME = st.lists(SYMBOL, max_size=2, unique=True)
 
 def maybe(*values):
     return st.none() | st.sampled_from(values)
+
+
+def anchor_of(scope, model):
+    grid = scope.grid(model, Condition())
+    return grid.alloys(scope.anchor(grid)[None])[0]
 
 
 @st.composite
@@ -51,12 +55,11 @@ def scopes(draw):
 
 @settings(max_examples=200)
 @given(scopes())
-def test_any_accepted_options_give_alloys_within_every_limit(scope):
-    near, start = scope.neighbourhood(), scope.start
-    wild = np.random.default_rng(0).normal(near.anchor, 20, (8, len(near.anchor)))
-    points = near.rounded(near.nearest_within(wild, np.geomspace(0.1, 100, 8)[:, None]))
-    assert near.holds(points).all() and near.holds(near.anchor[None])
-    for alloy in map(near.alloy, [near.anchor, *points]):
+def test_any_accepted_options_give_alloys_within_every_limit(model, scope):
+    grid, start = scope.grid(model, Condition()), scope.start
+    anchor = scope.anchor(grid)
+    spreads = np.append(0, np.geomspace(0.001, 2, 8))[:, None]
+    for alloy in grid.alloys(np.random.default_rng(0).normal(anchor, spreads)):
         assert scope.space.refusal(alloy) is None
         assert set(alloy.composition) <= {
             *start.composition,
@@ -74,38 +77,19 @@ def test_any_accepted_options_give_alloys_within_every_limit(scope):
 
 
 @pytest.mark.parametrize("start", STARTS)
-def test_the_start_is_exempt_from_a_searchs_bounds_and_grid(start):
-    near = Scope(start, DesignSpace()).neighbourhood()
-    assert near.alloy(near.rounded(near.origin[None])[0]) == start
+def test_the_start_is_exempt_from_a_searchs_bounds_and_grid(model, start):
+    assert anchor_of(Scope(start, DesignSpace()), model) == start
 
 
-def test_a_step_that_is_given_puts_changes_on_its_grid():
-    near = Scope(STARTS[0], DesignSpace(step_at_pct=1)).neighbourhood()
-    assert all(at_pct % 1 == 0 for at_pct in near.alloy(near.anchor).composition.values())
+def test_a_step_that_is_given_puts_changes_on_its_grid(model):
+    anchor = anchor_of(Scope(STARTS[0], DesignSpace(step_at_pct=1)), model)
+    assert all(at_pct % 1 == 0 for at_pct in anchor.composition.values())
 
 
-def test_settings_stay_within_their_reach():
+def test_settings_stay_within_their_reach(model):
     for reach, coolest_c in ((None, 810), (3, 610)):
-        near = Scope(STARTS[0], DesignSpace(), route_reach=reach).neighbourhood()
-        assert near.ladders[3].values[0] == coolest_c
-
-
-def test_the_projection_is_the_nearest_point():
-    near = Scope(STARTS[0], DesignSpace(), add="V", lock="Cr").neighbourhood()
-    anchor, (low, high) = near.anchor, near.bounds
-    move, count = np.random.default_rng(1).normal(0, 2, len(anchor)), len(anchor)
-    is_element = np.arange(count) < near.elements.stop
-    peer = minimize(  # over the rises and the falls
-        lambda x: np.sum((x[:count] - x[count:] - move) ** 2),
-        np.zeros(2 * count),
-        bounds=[(0, room) for room in (*(high - anchor), *(anchor - low))],
-        constraints=[
-            {"type": "eq", "fun": lambda x: (x[:count] - x[count:]) @ is_element},
-            {"type": "ineq", "fun": lambda x: 4 - x.sum()},
-        ],
-    ).x
-    ours = near.nearest_within((anchor + move)[None], np.array([[4.0]]))[0] - anchor
-    assert ours == pytest.approx(peer[:count] - peer[count:], abs=0.05)
+        grid = Scope(STARTS[0], DesignSpace(), route_reach=reach).grid(model, Condition())
+        assert grid.alloys(np.zeros((1, grid.size)))[0].route.steps[-1].temp_c == coolest_c
 
 
 @pytest.mark.parametrize(
