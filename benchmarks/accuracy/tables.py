@@ -5,8 +5,8 @@ from trials import OURS
 
 from hea_design.alloys import Phase
 from hea_design.alloys.properties import PROPERTIES
-from hea_design.models.labels import Labels
 from hea_design.models.outputs import YIELD, from_latent
+from hea_design.models.training.labels import Labels
 
 
 def markdown(header, rows):

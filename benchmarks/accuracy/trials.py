@@ -7,10 +7,10 @@ import numpy as np
 from peers import PEERS, conformal_trees, peer_features
 
 from hea_design.alloys.properties import PROPERTIES
-from hea_design.models.labels import Labels
 from hea_design.models.outputs import ELONGATION, YIELD, Z_90
 from hea_design.models.surrogate import Surrogate
 from hea_design.models.training.ensemble import train_ensemble
+from hea_design.models.training.labels import Labels
 from hea_design.tables.dataset import Dataset
 from hea_design.tables.published.repeats import without_repeats
 

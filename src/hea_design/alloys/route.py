@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cached_property, lru_cache
 from itertools import dropwhile
 
-from hea_design.alloys.step import STEP_NAME, Step, StepKind
+from hea_design.alloys.step import COLD_WORK, STEP_NAME, Step, StepKind
 from hea_design.alloys.typography import normalized
 from hea_design.errors import InputError
 
@@ -125,7 +125,7 @@ def _phrases(text: str) -> list[str]:
 def _is_cold_rolling(phrase: str) -> bool:
     """A bare `rolled` may be hot, and then a temperature after it is its own."""
     name = STEP_NAME.search(phrase)
-    return bool(name and name[0][0] in "cC" and StepKind.parse(name[0]) == StepKind.ROLL)
+    return bool(name and name[0][0] in "cC" and StepKind.parse(name[0]) in COLD_WORK)
 
 
 UNKNOWN_ROUTE = Route(origin=Origin.UNKNOWN)

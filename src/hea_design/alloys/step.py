@@ -55,13 +55,14 @@ class Cooling(StrEnum):
 
 
 HEAT_TREATMENTS = (StepKind.HOMOGENIZE, StepKind.ANNEAL, StepKind.AGE)
+HOT_WORK = (StepKind.HOT_ROLL, StepKind.FORGE)
+COLD_WORK = (StepKind.ROLL,)  # needs no furnace, and so has no cooling
 SETTINGS = ("temp_c", "time_h", "reduction_pct", "pressure_mpa")
 SETTINGS_OF: dict[StepKind, tuple[str, ...]] = {
     **dict.fromkeys(HEAT_TREATMENTS, ("temp_c", "time_h")),
-    StepKind.HOT_ROLL: ("temp_c", "reduction_pct"),
-    StepKind.FORGE: ("temp_c", "reduction_pct"),
+    **dict.fromkeys(HOT_WORK, ("temp_c", "reduction_pct")),
+    **dict.fromkeys(COLD_WORK, ("reduction_pct",)),
     StepKind.HIP: ("temp_c", "pressure_mpa", "time_h"),
-    StepKind.ROLL: ("reduction_pct",),
 }
 _LIMITS = {
     "temp_c": (20, 3400),
@@ -145,8 +146,8 @@ class Step:
             kept = round(value * 3600, 1) / 3600 if name == "time_h" else round(value, 2)
             object.__setattr__(self, name, kept)
         if self.cooling is not None:
-            if self.kind == StepKind.ROLL:
-                raise InputError(f"cold rolling cannot end in {self.cooling}")
+            if self.kind in COLD_WORK:
+                raise InputError(f"cold work cannot end in {self.cooling}")
             object.__setattr__(self, "cooling", Cooling.parse(self.cooling))
 
     @classmethod

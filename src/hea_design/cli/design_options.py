@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from hea_design.alloys.properties import QUANTITIES
+from hea_design.alloys.step import StepKind
 from hea_design.cli.run_options import TestOption, TestTempOption
 from hea_design.cli.wording import flag
 from hea_design.design.goal import Goal
@@ -131,7 +132,7 @@ def space_options(
         _lab(
             "--steps",
             "STEPS",
-            "Steps that the lab can do, of homogenize, hot-roll, forge, hip, roll, anneal and age.",
+            f"Steps that the lab can do, of {', '.join(StepKind)}.",
         ),
     ] = None,
 ) -> DesignSpace:

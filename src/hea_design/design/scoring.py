@@ -5,15 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hea_design.alloys import StepKind
 from hea_design.alloys.phase import PHASES
 from hea_design.alloys.properties import CALCULATED, PROPERTIES, QUANTITIES
-from hea_design.alloys.step import ZERO_CELSIUS_K
+from hea_design.alloys.step import COLD_WORK, HOT_WORK, ZERO_CELSIUS_K
 from hea_design.design.goal import Goal
 from hea_design.design.guards import GUARDS, SOLIDUS_GAP_C
 from hea_design.errors import InputError, Option
 from hea_design.models.arrays import Array, Weights, library_of
-from hea_design.models.inputs import REDUCTION, STEP_CODES, TEMP, Inputs
+from hea_design.models.inputs import REDUCTION, TEMP, Inputs
 from hea_design.models.model import Model
 from hea_design.models.odds import NO_LIMIT, goal_probability
 from hea_design.models.outputs import ELONGATION, IS_ROOT, MOST_LOG, Outputs, to_latent
@@ -156,9 +155,9 @@ def _workability(table: ElementTable, inputs: Inputs, outputs: Outputs) -> Array
     # Not the solidus: a trace of early liquid lowers that, and leaves the matrix as stiff as ever.
     hot_from_c = HOT_WORK_SHARE * (inputs.fractions @ table.melting_k)[:, None] - ZERO_CELSIUS_K
     hot = xp.maximum(ductile, (settings[..., TEMP] - hot_from_c) / _SOLIDUS_UNIT_C)
-    hot_worked = is_kind(inputs.steps, StepKind.HOT_ROLL, StepKind.FORGE) * inputs.known[..., TEMP]
+    hot_worked = is_kind(inputs.steps, *HOT_WORK) * inputs.known[..., TEMP]
     margins = xp.where(hot_worked > 0, hot, _AMPLE)
-    return xp.where(inputs.steps == STEP_CODES[StepKind.ROLL], ductile, margins).min(axis=1)
+    return xp.where(is_kind(inputs.steps, *COLD_WORK) > 0, ductile, margins).min(axis=1)
 
 
 def _log_odds(probability: Array) -> Array:

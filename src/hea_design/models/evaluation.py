@@ -8,12 +8,12 @@ from functools import cached_property
 import numpy as np
 
 from hea_design.alloys.phase import PHASES
-from hea_design.models.accuracy import errors_of, summary_of
-from hea_design.models.labels import Labels
 from hea_design.models.model import Model
 from hea_design.models.outputs import Outputs
 from hea_design.models.predictions import Predictions
 from hea_design.models.surrogate import Surrogate
+from hea_design.models.training.labels import Labels
+from hea_design.models.training.metrics import errors_of, summary_of
 from hea_design.tables.dataset import Dataset
 from hea_design.tables.measured import measured_rows
 from hea_design.tables.reading.sheets.opening import Source

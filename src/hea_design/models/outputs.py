@@ -52,3 +52,18 @@ def from_latent(latent: Array) -> Array:
     """Latent values (..., p) in MPa, per cent, MPa and HV."""
     xp = library_of(latent)
     return xp.where(IS_ROOT, xp.maximum(latent, 0) ** 2, xp.exp(xp.minimum(latent, MOST_LOG)))
+
+
+# "precipitation" is all that second phases add, those from the melt included.
+PARTS = ("solid_solution", "grain_size", "cold_work", "precipitation")
+
+
+class Breakdown(NamedTuple):
+    """Why n alloys are as predicted. States are (n, slots + 1): as made, then after each slot."""
+
+    parts_mpa: Array  # (n, 4), in the order of PARTS; they sum to the median yield
+    member_mean: Array  # (members, n, 4): each member's `Outputs.mean`
+    stored_strain: Array
+    recrystallised: Array  # 0 where there was no deformation to recrystallise from
+    grain_size_um: Array
+    precipitated: Array  # 0 to 1: near 1 only where much can precipitate, and has

@@ -9,6 +9,7 @@ from math import log
 from typing import NamedTuple
 
 from hea_design.alloys import Route, Step, StepKind
+from hea_design.alloys.step import COLD_WORK
 from hea_design.tables.tabular import Record
 
 _NEAREST_RUNS = 2
@@ -31,7 +32,7 @@ def runs_of(route: Route) -> dict[int, Run]:
     visits: Counter = Counter()
     runs = {}
     for place, step in enumerate(route):
-        if step.kind != StepKind.ROLL:
+        if step.kind not in COLD_WORK:
             setting = (step.kind, step.temp_c, step.time_h, step.pressure_mpa)
             visits[setting] += 1
             runs[place] = Run(*setting, visits[setting])

@@ -12,7 +12,7 @@ from hea_design.planning.records import PREDICTED, quantities_of
 from hea_design.planning.settings import Settings
 from hea_design.planning.state import CampaignState
 from hea_design.planning.store.result import PARTIAL, PENDING, STATUSES
-from hea_design.planning.store.sheets import sheets_of
+from hea_design.planning.store.round_sheets import sheets_of
 from hea_design.planning.suggestions import Recorded
 from hea_design.tables.tabular import Record, Tabular
 

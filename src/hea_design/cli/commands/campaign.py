@@ -34,8 +34,8 @@ from hea_design.design.space import DesignSpace
 from hea_design.errors import InputError
 from hea_design.planning.campaign import Campaign
 from hea_design.planning.settings import Lab
+from hea_design.planning.store.round_sheets import round_folder
 from hea_design.planning.store.settings_file import SETTINGS_FILE
-from hea_design.planning.store.sheets import round_folder
 from hea_design.planning.suggestions import NothingToSuggest
 from hea_design.reporting.text import campaign as text
 

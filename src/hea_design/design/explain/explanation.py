@@ -11,9 +11,8 @@ from hea_design.alloys.alloy import checked_alloy
 from hea_design.alloys.properties import PROPERTIES, index_of
 from hea_design.design.explain.derivatives import Derivatives, directions
 from hea_design.design.explain.process_map import process_map
-from hea_design.models.breakdown import PARTS
 from hea_design.models.model import Model
-from hea_design.models.outputs import ELONGATION, YIELD, from_latent
+from hea_design.models.outputs import ELONGATION, PARTS, YIELD, from_latent
 from hea_design.models.predictions import Predictions
 from hea_design.models.surrogate import Surrogate
 from hea_design.tables.tabular import Record, Tabular

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hea_design.alloys import Cooling, Origin, Route, Step, StepKind
-from hea_design.alloys.step import HEAT_TREATMENTS, SETTINGS
+from hea_design.alloys.step import COLD_WORK, HEAT_TREATMENTS, HOT_WORK, SETTINGS
 from hea_design.design.grid.levels import levels_of
 from hea_design.design.space import DesignSpace
 from hea_design.errors import InputError
@@ -186,7 +186,7 @@ def _is_sensible(route: Route, offered: set[StepKind]) -> bool:
     """Whether a route is short enough, and not another route under a worse name."""
     kinds = [step.kind for step in route]
     for before, kind in zip([None, *kinds], kinds, strict=False):
-        worked = before in (StepKind.ROLL, StepKind.HOT_ROLL, StepKind.FORGE, StepKind.HIP)
+        worked = before in (*COLD_WORK, *HOT_WORK, StepKind.HIP)
         misnamed = StepKind.AGE if worked else StepKind.ANNEAL
         better = {StepKind.ANNEAL} if worked else {StepKind.HOMOGENIZE, StepKind.AGE}
         # Two rollings in a row are one that is past the lab's limit.

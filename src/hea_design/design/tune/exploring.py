@@ -35,8 +35,8 @@ STEPS = 24
 NEAR_LEANS, FAR_LEAN, STRIDES = (0.03, 3), 10, (0.004, 0.04)
 GAIN_SPREADS = 5  # a gain of this many standard deviations weighs as much as the largest change
 POLISH = 3500  # evaluations, at most
-# Along a limit the grid has many small summits, so there the next best are polished too.
-RUNNERS_UP, ON_LIMIT = 40, 0.05
+# Where a limit holds the gain back, each setting of the route has a small summit of its own.
+RUNNERS_UP, AMONG_BEST = 20, 400
 
 
 def posed(
@@ -95,8 +95,10 @@ def explore(
     def chosen(found: ScoredRecipes) -> np.ndarray:
         changes = Changes.of(problem, found.scores)
         picks = picks_of(changes, raise_objectives)
-        best = np.lexsort((-changes.gain, changes.violation))[: RUNNERS_UP * effort]
-        is_on_ridge = picks.by_size and found.scores.margins[best[0]].min() < ON_LIMIT
+        best = np.lexsort((-changes.gain, changes.violation))[:AMONG_BEST]
+        _, first = np.unique(found.genes[best, grid.settings].round(6), axis=0, return_index=True)
+        best = best[np.sort(first)[: RUNNERS_UP * effort]]
+        is_on_ridge = picks.by_size and changes.gain.max() > changes.gain[best[0]]
         return found.genes[[*picks.rows, *(best if is_on_ridge else ())]]
 
     def with_true_size(inputs: Inputs, scores: Scores) -> Scores:

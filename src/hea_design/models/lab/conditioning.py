@@ -23,9 +23,9 @@ from hea_design.models.lab.gaussian_process import (
     joint_covariance,
 )
 from hea_design.models.lab.posterior import fit_posterior
-from hea_design.models.labels import Labels
 from hea_design.models.model import AnyModel, Architecture, Model
 from hea_design.models.outputs import Outputs, from_latent
+from hea_design.models.training.labels import Labels
 from hea_design.tables.dataset import Dataset, Measurement
 
 POSTERIOR = "posterior"  # the key of its arrays in `weights`, and of its rows in `about`

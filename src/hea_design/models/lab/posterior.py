@@ -15,8 +15,8 @@ from hea_design.models.lab.gaussian_process import (
     locations,
     with_phases_moved,
 )
-from hea_design.models.labels import Labels
 from hea_design.models.outputs import Outputs
+from hea_design.models.training.labels import Labels
 
 CENTRE_COUNTS = (64, 256)  # the only sizes that are ever compiled
 WILD_SD = 2.5  # a result further than this from what all others predict counts for less

@@ -7,13 +7,12 @@ import jax.numpy as jnp
 import numpy as np
 
 from hea_design.models.arrays import Array, Weights, by_property, library_of
-from hea_design.models.breakdown import PARTS, Breakdown
 from hea_design.models.inputs import Inputs
 from hea_design.models.model import Architecture
 from hea_design.models.network.features import features_of
 from hea_design.models.network.member import SINGLE_PHASE, USUAL_SCATTER, Member, MemberOutputs
 from hea_design.models.network.support import embedding, remoteness, support_margin
-from hea_design.models.outputs import YIELD, Outputs
+from hea_design.models.outputs import PARTS, YIELD, Breakdown, Outputs
 from hea_design.models.physics.element_table import ElementTable
 from hea_design.models.physics.route_summary import unstated_variance
 from hea_design.models.physics.solidus import solidus_c

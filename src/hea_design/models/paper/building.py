@@ -11,7 +11,6 @@ from hea_design.alloys.elements import PAPER_ELEMENTS
 from hea_design.alloys.phase import PHASES
 from hea_design.models.arrays import Weights
 from hea_design.models.inputs import Inputs, encode
-from hea_design.models.labels import Labels
 from hea_design.models.model import Model
 from hea_design.models.network.support import fit_support
 from hea_design.models.outputs import IS_ROOT, Z_90, from_latent
@@ -27,6 +26,7 @@ from hea_design.models.paper.training import (
 )
 from hea_design.models.physics.element_table import ElementTable
 from hea_design.models.physics.solidus import solidus_weights
+from hea_design.models.training.labels import Labels
 from hea_design.tables.dataset import Dataset
 from hea_design.tables.published.paper_table import PAPER_DOI, corrected_table
 
@@ -73,7 +73,7 @@ def fit_paper_model(
         "targets": {name: each._asdict() for name, each in scalings.items()},
         "networks": networks,
         "calibration": _calibration(error, members.std(axis=0))
-        | {"phase_doubt": _phase_doubt(phases[targets["phase"] > 0])},
+        | {"phase_doubt": _phase_smoothing(phases[targets["phase"] > 0])},
         "error_loadings": _error_loadings(error),
     }
     others = (0, labels.latent.shape[1] - len(PROPERTIES))
@@ -122,11 +122,11 @@ def _calibration(error: np.ndarray, spread: np.ndarray) -> Weights:
     return {"scale": scale, "floor": floor, "noise_sd": noise_sd}
 
 
-def _phase_doubt(given_to_true_phase: np.ndarray) -> float:
+def _phase_smoothing(given_to_true_phase: np.ndarray) -> float:
     """The share of probability to spread evenly that makes the held-out phases likeliest."""
-    doubts = np.linspace(0.01, 0.99, 99)[:, None]
-    mixed = (1 - doubts) * given_to_true_phase + doubts / len(PHASES)
-    return float(doubts[np.log(mixed).sum(axis=1).argmax(), 0])
+    shares = np.linspace(0.01, 0.99, 99)[:, None]
+    mixed = (1 - shares) * given_to_true_phase + shares / len(PHASES)
+    return float(shares[np.log(mixed).sum(axis=1).argmax(), 0])
 
 
 def _error_loadings(error: np.ndarray) -> np.ndarray:

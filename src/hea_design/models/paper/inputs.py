@@ -32,7 +32,7 @@ def _inexpressible(alloy: Alloy, condition: Condition) -> str | None:
         return f"have no test temperature: they cannot express {condition}, only room temperature"
     if alloy.route.origin != Origin.CAST:
         return f"start from a casting, not from '{alloy.route.origin}'"
-    if not _ORDERS.fullmatch("".join(_LETTERS[step.kind] for step in alloy.route)):
+    if not _ORDERS.fullmatch("".join(_LETTERS.get(step.kind, "?") for step in alloy.route)):
         return (
             "cannot express these steps in this order. They hold at most one each of: a heat "
             "treatment, hip and a treatment after it, forge, hot-roll, roll and a last treatment"

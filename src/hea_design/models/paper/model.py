@@ -7,11 +7,10 @@ from hea_design.alloys import properties
 from hea_design.alloys.alloy import TESTS
 from hea_design.alloys.phase import PHASES
 from hea_design.models.arrays import Array, Weights
-from hea_design.models.breakdown import Breakdown
 from hea_design.models.inputs import Inputs
 from hea_design.models.model import Architecture
 from hea_design.models.network.support import embedding, remoteness, support_margin
-from hea_design.models.outputs import ELONGATION, Outputs
+from hea_design.models.outputs import ELONGATION, Breakdown, Outputs
 from hea_design.models.paper.inputs import paper_columns, refusal, step_columns
 from hea_design.models.paper.network import MinMax, run_networks
 from hea_design.models.physics.element_table import ElementTable

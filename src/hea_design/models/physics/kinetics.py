@@ -5,7 +5,8 @@ from typing import NamedTuple
 import jax
 import jax.numpy as jnp
 
-from hea_design.alloys import Cooling, StepKind
+from hea_design.alloys import Cooling
+from hea_design.alloys.step import COLD_WORK, HOT_WORK
 from hea_design.models.arrays import Array
 from hea_design.models.inputs import COOLING_CODES, NO_STEP, Inputs
 from hea_design.models.physics.laws import Laws
@@ -55,8 +56,8 @@ def walk(start: State, law: Laws, inputs: Inputs, melting_k: Array) -> State:
 def _steps(law: Laws, inputs: Inputs, melting_k: Array) -> _Step:
     homologous, log_hours, reduction = (column.T for column in filled_settings(inputs, melting_k))
     kinds = inputs.steps.T
-    deforms = is_kind(kinds, StepKind.ROLL, StepKind.HOT_ROLL, StepKind.FORGE)
-    heats = (kinds != NO_STEP) - is_kind(kinds, StepKind.ROLL)
+    deforms = is_kind(kinds, *COLD_WORK, *HOT_WORK)
+    heats = (kinds != NO_STEP) - is_kind(kinds, *COLD_WORK)
     log_hours_hot = 2 * log_hours - jnp.log(jnp.exp(log_hours) + _WARM_UP_H)
     heat = law.activation * (1 / 0.6 - 1 / homologous) + log_hours_hot
     progress = [

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hea_design.alloys import Origin, StepKind
-from hea_design.alloys.step import HEAT_TREATMENTS, ZERO_CELSIUS_K
+from hea_design.alloys.step import COLD_WORK, HEAT_TREATMENTS, HOT_WORK, ZERO_CELSIUS_K
 from hea_design.models.arrays import Array, library_of
 from hea_design.models.inputs import (
     NO_STEP,
@@ -26,6 +26,7 @@ _USUAL = {
     StepKind.AGE: (0.52, 12, 0),
 }
 _USUAL_BY_CODE = np.array([(0.15, 1, 0), *(_USUAL[kind] for kind in STEP_CODES)], np.float32)
+_USUAL_TEMP, _USUAL_HOURS, _USUAL_REDUCTION = range(3)
 
 
 def is_kind(steps: Array, *kinds: StepKind) -> Array:
@@ -39,18 +40,19 @@ def filled_settings(inputs: Inputs, melting_k: Array) -> tuple[Array, Array, Arr
     usual = xp.asarray(_USUAL_BY_CODE)[inputs.steps]
     known, settings = inputs.known > 0, inputs.settings
     given = (settings[..., TEMP] + ZERO_CELSIUS_K) / melting_k[:, None]
-    hours = xp.where(known[..., TIME], settings[..., TIME], usual[..., 1])
+    hours = xp.where(known[..., TIME], settings[..., TIME], usual[..., _USUAL_HOURS])
+    pct = xp.where(known[..., REDUCTION], settings[..., REDUCTION], usual[..., _USUAL_REDUCTION])
     return (
-        xp.where(known[..., TEMP], given, usual[..., 0]),
+        xp.where(known[..., TEMP], given, usual[..., _USUAL_TEMP]),
         xp.log(xp.maximum(hours, 1e-4)),
-        xp.where(known[..., REDUCTION], settings[..., REDUCTION], usual[..., 2]) / 100,
+        pct / 100,
     )
 
 
 def unstated_variance(inputs: Inputs) -> Array:
     """The variance (n,) of log yield that comes from settings which the route leaves out."""
     xp = library_of(*inputs)
-    rolls = is_kind(inputs.steps, StepKind.ROLL)
+    rolls = is_kind(inputs.steps, *COLD_WORK)
     heats = (inputs.steps != NO_STEP) - rolls
     later = np.tri(inputs.steps.shape[1], k=-1, dtype=np.float32)
     finishing, after_rolling = heats * (rolls @ later == 0), rolls @ later.T > 0
@@ -68,9 +70,9 @@ def route_summary(inputs: Inputs, melting_k: Array) -> Array:
     """Route and test as (n, 15) numbers, scaled so that a difference of 1 is a large one."""
     xp = library_of(melting_k, *inputs)
     homologous, log_hours, reduction = filled_settings(inputs, melting_k)
-    rolls = is_kind(inputs.steps, StepKind.ROLL)
+    rolls = is_kind(inputs.steps, *COLD_WORK)
     heats = is_kind(inputs.steps, *HEAT_TREATMENTS, StepKind.HIP)
-    hot_works = is_kind(inputs.steps, StepKind.HOT_ROLL, StepKind.FORGE)
+    hot_works = is_kind(inputs.steps, *HOT_WORK)
     later = np.tri(inputs.steps.shape[1], k=-1, dtype=np.float32)
     finishing = heats * (rolls @ later == 0)  # heat treatments that no cold rolling follows
     last = finishing * (finishing @ later == 0)

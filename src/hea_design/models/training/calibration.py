@@ -5,16 +5,16 @@ import numpy as np
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import softmax
 
-from hea_design.models.accuracy import summary_of
 from hea_design.models.arrays import Weights, by_property
 from hea_design.models.compiling import compiled
 from hea_design.models.inputs import Inputs
-from hea_design.models.labels import Labels
 from hea_design.models.network.ensemble import VarianceTerms, run_members
 from hea_design.models.network.member import SITUATION, USUAL_SCATTER
 from hea_design.models.network.support import remoteness
 from hea_design.models.outputs import YIELD, Z_90
 from hea_design.models.physics.element_table import ElementTable
+from hea_design.models.training.labels import Labels
+from hea_design.models.training.metrics import summary_of
 from hea_design.tables.tabular import Record
 
 # Where there are few errors to go by, the coefficients stay near these.

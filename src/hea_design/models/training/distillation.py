@@ -10,15 +10,16 @@ from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import Matern
 
-from hea_design.alloys import Origin, StepKind
+from hea_design.alloys import Origin
 from hea_design.alloys.properties import HARDNESS, index_of
+from hea_design.alloys.step import COLD_WORK
 from hea_design.models.arrays import Weights
 from hea_design.models.compiling import compiled
 from hea_design.models.inputs import ORIGIN_CODES, Inputs
-from hea_design.models.labels import Labels
 from hea_design.models.network.features import descriptors_of
 from hea_design.models.physics.descriptors import DESCRIPTORS
 from hea_design.models.physics.route_summary import is_kind, route_summary
+from hea_design.models.training.labels import Labels
 
 _EXAMPLES = 6000
 _LEAST_ROWS = 200  # with fewer, the laws know better than a teacher
@@ -70,7 +71,7 @@ def distilled_examples(
         trees = ExtraTreesClassifier(100, max_features=0.3, random_state=seed)
         trees.fit(known[rows], labels.phase[rows].argmax(axis=1))
         made.phase[:, trees.classes_] = trees.predict_proba(new)
-    rolled = is_kind(examples.steps, StepKind.ROLL).any(axis=1)
+    rolled = is_kind(examples.steps, *COLD_WORK).any(axis=1)
     labelled = made.measured.any(axis=1) | made.phase.any(axis=1)
     return examples, made, labelled * np.where(rolled, _ROLLED_WEIGHT, 1)
 

@@ -14,7 +14,6 @@ from hea_design.errors import InputError
 from hea_design.models.arrays import Weights
 from hea_design.models.compiling import compiled
 from hea_design.models.inputs import Inputs, encode
-from hea_design.models.labels import Labels
 from hea_design.models.model import Model
 from hea_design.models.network.ensemble import ARCHITECTURE
 from hea_design.models.network.features import element_constants, features_of, fit_scaling
@@ -22,6 +21,7 @@ from hea_design.models.network.support import fit_support
 from hea_design.models.physics.element_table import ElementTable
 from hea_design.models.training.calibration import calibrated
 from hea_design.models.training.distillation import distilled_examples
+from hea_design.models.training.labels import Labels
 from hea_design.models.training.loop import OFFSET_SLOTS, Examples, train_member
 from hea_design.tables.dataset import Dataset, Measurement
 

@@ -12,9 +12,9 @@ import optax
 from hea_design.models.arrays import Array, Weights, by_property
 from hea_design.models.compiling import compiled
 from hea_design.models.inputs import Inputs
-from hea_design.models.labels import Labels
 from hea_design.models.network.member import Member
 from hea_design.models.physics.descriptors import Features
+from hea_design.models.training.labels import Labels
 
 _BATCH = 192
 _STEPS_AT_ONCE = 100

@@ -10,7 +10,7 @@ from hea_design.design.checks import CERTAIN, check
 from hea_design.design.guards import MAKEABLE
 from hea_design.models.similarity import nearest_distance
 from hea_design.planning.failures import outcome_points, recipe_points
-from hea_design.planning.planner.draws import CHUNK, PosteriorDraws, PosteriorSampler
+from hea_design.planning.planner.outcomes import CHUNK, PosteriorDraws, PosteriorSampler
 from hea_design.planning.state import CampaignState
 
 MIN_SUPPORT = -0.2  # a fifth of the data's reach beyond their edge

@@ -6,6 +6,7 @@ import numpy as np
 
 from hea_design.alloys import Alloy
 from hea_design.alloys.alloy import is_room_temperature
+from hea_design.alloys.properties import APART_FROM_TEST, bound_names
 from hea_design.alloys.weighing import weigh
 from hea_design.design.checks import check
 from hea_design.design.optimise.engine import Progress
@@ -20,8 +21,8 @@ from hea_design.planning.records import PREDICTED
 from hea_design.planning.settings import Lab
 from hea_design.planning.state import CampaignState
 from hea_design.planning.store.result import PENDING, TEST
+from hea_design.planning.store.round_sheets import sheets_of
 from hea_design.planning.store.settings_file import in_file_terms
-from hea_design.planning.store.sheets import sheets_of
 from hea_design.planning.suggestions import NothingToSuggest, Suggestions
 from hea_design.tables.own_columns import free_name
 from hea_design.tables.tabular import Record
@@ -119,11 +120,11 @@ def _issue(
             for name in dict.fromkeys(name for columns in own for name in columns)
         }
     )
-    # Hardness is predicted at the test's temperature, but is measured cold unless it is asked for.
-    hot = (
-        not is_room_temperature(settings.goal.test_temp_c) and "hardness_hv" not in settings.wanted
-    )
-    kept = [name for name in (*PREDICTED, "goal_probability") if not (hot and "hardness" in name)]
+    # All is predicted at the test's temperature, but hardness is measured cold unless asked for.
+    is_hot = not is_room_temperature(settings.goal.test_temp_c)
+    cold = [name for name in APART_FROM_TEST if is_hot and name not in settings.wanted]
+    unlike = {field for name in cold for field in (name, *bound_names(name))}
+    kept = [name for name in (*PREDICTED, "goal_probability") if name not in unlike]
     for record in predictions.records():
         ledger.apply(
             {"event": "suggested", "id": record["id"], "round": round}

@@ -9,7 +9,7 @@ from hea_design.errors import InputError
 from hea_design.planning.store.experiment import Experiment
 from hea_design.planning.store.ledger import reference
 from hea_design.planning.store.migrations import stored_values
-from hea_design.planning.store.result import FIELDS, Result
+from hea_design.planning.store.result import APART_TEMP, FIELDS, Result
 from hea_design.planning.store.results_file import results_table, stated_values
 from hea_design.tables.sameness import name_key
 from hea_design.tables.tabular import Record
@@ -71,7 +71,7 @@ def _parsed(changes: Mapping[str, Any]) -> Record:
         name = _SHEET_NAMES.get(given, given)
         if name not in FIELDS:
             raise InputError(f"there is no field {given!r} to set: use {', '.join(FIELDS)}")
-        column = "test_temp_c" if name == "hardness_temp_c" else name
+        column = "test_temp_c" if name == APART_TEMP else name
         if value is None or value == "":
             values[name] = None
             continue

@@ -7,9 +7,10 @@ from functools import lru_cache
 from statistics import fmean
 
 from hea_design.alloys import Alloy, Condition, Route
-from hea_design.alloys.properties import PROPERTIES, RANGES
+from hea_design.alloys.properties import APART_FROM_TEST, PROPERTIES, RANGES
 from hea_design.errors import InputError
 from hea_design.planning.store.result import (
+    APART_TEMP,
     COMPLETE,
     FAILED,
     LOST,
@@ -110,20 +111,20 @@ class Experiment:
             if status == FAILED:
                 row = Measurement(row.alloy, row.condition, phase=row.phase, source=self.id)
             if status != LOST:
-                rows += _with_hardness_apart(row, result.values.get("hardness_temp_c"))
+                rows += _by_temperature(row, result.values.get(APART_TEMP))
         return [row for row in rows if row.has_properties or row.phase]
 
     def summary(self, condition: Condition, wanted: Sequence[str]) -> Record:
         """The mean of the specimens tested under `condition`, and their commonest phase.
 
-        Hardness that the goal does not ask for is given as measured at room temperature.
+        What is measured apart from the test, and not asked for, is given at room temperature.
         """
         rows = self.training_rows(condition)
         phases = Counter(row.phase.value for row in rows if row.phase)
         tested = [row for row in rows if _compares("", row.condition, condition)]
         summary: Record = {}
         for name in PROPERTIES:
-            usual = condition if name != "hardness_hv" or name in wanted else Condition()
+            usual = condition if name not in APART_FROM_TEST or name in wanted else Condition()
             alike = (row for row in rows if _compares(name, row.condition, usual))
             values = [value for row in alike if (value := getattr(row, name)) is not None]
             summary[name] = round(fmean(values), 2) if values else None
@@ -134,13 +135,15 @@ class Experiment:
 
 
 def _compares(name: str, first: Condition, second: Condition) -> bool:
-    same_kind = first.test == second.test or name == "hardness_hv"
+    same_kind = first.test == second.test or name in APART_FROM_TEST
     return same_kind and abs(first.test_temp_c - second.test_temp_c) <= _SAME_TEST_C
 
 
-def _with_hardness_apart(row: Measurement, temp_c: float | None) -> list[Measurement]:
-    if temp_c is None or row.hardness_hv is None:
+def _by_temperature(row: Measurement, apart_c: float | None) -> list[Measurement]:
+    """The row, with what was measured apart from its test in a row of its own."""
+    if apart_c is None or all(getattr(row, name) is None for name in APART_FROM_TEST):
         return [row]
-    blanks: Record = dict.fromkeys(name for name in MEASURED if name != "hardness_hv")
-    condition = replace(row.condition, test_temp_c=temp_c)
-    return [replace(row, hardness_hv=None), replace(row, condition=condition, **blanks)]
+    apart: Record = dict.fromkeys(APART_FROM_TEST)
+    others: Record = dict.fromkeys(name for name in MEASURED if name not in apart)
+    condition = replace(row.condition, test_temp_c=apart_c)
+    return [replace(row, **apart), replace(row, condition=condition, **others)]

@@ -9,7 +9,7 @@ from pathlib import Path
 from hea_design.errors import InputError
 from hea_design.models.storage.folder import SHIPPED_NAMES
 from hea_design.planning.settings import Settings
-from hea_design.planning.store import journal, sheets
+from hea_design.planning.store import journal, round_sheets
 from hea_design.planning.store.ledger import Ledger
 from hea_design.planning.store.migrations import JOURNAL_FORMAT
 from hea_design.planning.store.settings_file import SETTINGS_FILE, settings_text
@@ -53,16 +53,16 @@ def changing(folder: Path) -> Iterator[Ledger]:
     """Gives the ledger under the lock, and saves all that was applied to it, or else nothing."""
     with journal.locked(folder):
         ledger = Ledger.read(folder)
-        sheets.check_rounds(folder, ledger)
+        round_sheets.check_rounds(folder, ledger)
         yield ledger
-        sheets.save(folder, ledger)
+        round_sheets.save(folder, ledger)
 
 
 def reading(folder: Path) -> Ledger:
     """The ledger. This needs no lock and no right to write, unless sheets have to be rebuilt."""
-    has_rounds = sheets.round_folder(folder, 1).exists()
+    has_rounds = round_sheets.round_folder(folder, 1).exists()
     ledger = Ledger.read(folder)
-    is_whole = not sheets.missing_rounds(folder, ledger) and (ledger.rounds or not has_rounds)
+    is_whole = not round_sheets.missing_rounds(folder, ledger) and (ledger.rounds or not has_rounds)
     if is_whole or not os.access(folder, os.W_OK):
         return ledger
     with changing(folder) as ledger:

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count, islice
 
-from hea_design.alloys import Alloy, Composition, Route
+from hea_design.alloys import Alloy, Composition, Condition, Route
 from hea_design.alloys.alloy import element_refusal, is_room_temperature
-from hea_design.alloys.properties import TESTED
+from hea_design.alloys.properties import APART_FROM_TEST, PROPERTIES, TESTED
 from hea_design.alloys.route import UNKNOWN_ROUTE
 from hea_design.errors import InputError, Option
 from hea_design.planning.settings import Settings
@@ -16,6 +16,7 @@ from hea_design.planning.store.ledger import Ledger, Specimen, reference
 from hea_design.planning.store.matching import Entry, match
 from hea_design.planning.store.migrations import stored_values
 from hea_design.planning.store.result import (
+    APART_TEMP,
     COMPLETE,
     LOST,
     MEASURED,
@@ -187,12 +188,13 @@ class Recorder:
             _check_drift(experiment, Composition(values["formula"]))
         usual = experiment.usual_test(goal.condition)
         test = {name: values.pop(name, usual[name]) for name in TEST}
-        if "hardness_hv" in values:
-            values["hardness_temp_c"] = temp_c = test["test_temp_c"]
-            is_usual = temp_c == usual["test_temp_c"] and "hardness_hv" not in self._settings.wanted
+        for name in values.keys() & {*APART_FROM_TEST}:
+            values[APART_TEMP] = temp_c = test["test_temp_c"]
+            is_usual = temp_c == usual["test_temp_c"] and name not in self._settings.wanted
             if is_usual and not is_room_temperature(temp_c):
-                values["hardness_temp_c"] = 25.0
-                self.notes["Hardness is taken as measured at room temperature."] = None
+                values[APART_TEMP] = Condition().test_temp_c
+                title = PROPERTIES[name].title
+                self.notes[f"{title} is taken as measured at room temperature."] = None
         return values | test if values.keys() & {*TESTED} else values
 
     def _take(self, entry: Entry) -> None:

@@ -13,8 +13,9 @@ STATUSES = COMPLETE, PARTIAL, FAILED, LOST = "complete", "partial", "failed", "l
 PENDING = "pending"
 MEASURED = (*RANGES, "phase")
 TEST = ("test", "test_temp_c")
-CONDITIONS = (*TEST, "hardness_temp_c")
-FIELDS = ("status", "formula", "route", *TEST, *MEASURED, "hardness_temp_c", "note")
+APART_TEMP = "hardness_temp_c"  # where what is measured apart from the test was measured
+CONDITIONS = (*TEST, APART_TEMP)
+FIELDS = ("status", "formula", "route", *TEST, *MEASURED, APART_TEMP, "note")
 _NEXT_STATUSES = {PARTIAL: (COMPLETE, FAILED, LOST), COMPLETE: (PARTIAL,)}
 
 

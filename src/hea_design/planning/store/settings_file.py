@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from hea_design.alloys.properties import QUANTITIES
+from hea_design.alloys.step import StepKind
 from hea_design.design.arguments import from_plain
 from hea_design.design.goal import Goal
 from hea_design.design.space import DesignSpace
@@ -52,7 +53,7 @@ _KEYS: dict[str, dict[str, tuple[Any, str]]] = {
         "max_temp_c": (1200, "hottest furnace setting"),
         "max_time_h": (24, "longest single hold"),
         "max_roll_pct": (80, "largest reduction in one step"),
-        "steps": (["homogenize", "roll", "anneal"], "also hot-roll, forge, hip and age"),
+        "steps": (["homogenize", "roll", "anneal"], f"of {', '.join(StepKind)}"),
         "route": ("roll 80% > anneal 800C 1h", "fixes the process"),
     },
     "lab": {

@@ -10,7 +10,7 @@ from hea_design.reporting.charts.style import Chart
 from hea_design.reporting.pages import recipes
 from hea_design.reporting.pages.markup import charts, document, joined, section
 from hea_design.reporting.pages.recipes import Labelled
-from hea_design.reporting.pages.sheets import printed_sheets
+from hea_design.reporting.pages.round_sheets import printed_sheets
 
 MAX_ROWS = 2000
 MAX_CARDS = 50

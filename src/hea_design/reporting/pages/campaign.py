@@ -13,7 +13,7 @@ from hea_design.reporting.charts.parity import parity_charts
 from hea_design.reporting.charts.style import Chart, Trace
 from hea_design.reporting.pages import recipes
 from hea_design.reporting.pages.markup import charts, document, section, summary, table, tag
-from hea_design.reporting.pages.sheets import printed_sheets
+from hea_design.reporting.pages.round_sheets import printed_sheets
 from hea_design.tables import phrases
 from hea_design.tables.tabular import Record
 

@@ -7,13 +7,14 @@ from itertools import combinations
 
 from scipy.cluster.hierarchy import DisjointSet
 
-from hea_design.alloys.properties import PROPERTIES, RANGES
+from hea_design.alloys.properties import APART_FROM_TEST, PROPERTIES, RANGES
 from hea_design.tables.dataset import Dataset, Measurement
 from hea_design.tables.published.phase_corpus import PHASE_CORPUS
 
 _TITLE_LETTERS = 60  # enough of a title to tell papers apart
 _SAME_AT_PCT = 1.0
 _SAME_PAPER_TOLERANCE = 0.08  # two readings of one plot
+_STRENGTHS = tuple(column for column, each in PROPERTIES.items() if not each.scale.is_root)
 _COPY_TOLERANCE = 0.004
 
 
@@ -54,7 +55,7 @@ def without_repeats(dataset: Dataset) -> Dataset:
                 kept.append(row)
                 continue
             nearest = min(twins, key=lambda index: _difference(row, kept[index]))
-            blanks = ("hardness_hv", "grain_size_um", "phase")
+            blanks = (*APART_FROM_TEST, "grain_size_um", "phase")
             kept[nearest] = replace(
                 kept[nearest],
                 **{name: getattr(kept[nearest], name) or getattr(row, name) for name in blanks},
@@ -96,7 +97,7 @@ def _gaps(first: Measurement, second: Measurement, names: tuple[str, ...]) -> li
 
 def _difference(first: Measurement, second: Measurement) -> float:
     """Relative gap in the first strength that both rows give."""
-    return next(iter(_gaps(first, second, ("yield_mpa", "uts_mpa", "hardness_hv"))), 1.0)
+    return next(iter(_gaps(first, second, _STRENGTHS)), 1.0)
 
 
 def _is_copy(first: Measurement, second: Measurement) -> bool:

@@ -150,9 +150,9 @@ class Context:
 
     def problems(self) -> list[str]:
         """One for each claim that is left."""
-        doubts = dict.fromkeys(self._claims, "it is not clear for which rows") | {
-            said: f"row {number}, which has its mark, does not"
-            for said, number in self._contradicted.items()
+        reasons = dict.fromkeys(self._claims, "it is not clear for which rows") | {
+            claim: f"row {number}, which has its mark, does not"
+            for claim, number in self._contradicted.items()
         }
         return list(
             dict.fromkeys(
@@ -160,10 +160,10 @@ class Context:
                     f"{place} speaks of {claim.text}",
                     Message(": ", claim.remedy)
                     if claim.remedy
-                    else f", but {doubt}: state it in a {claim.field.replace('origin', 'route')} "
+                    else f", but {reason}: state it in a {claim.field.replace('origin', 'route')} "
                     "column, or remove those words",
                 )
-                for (place, claim), doubt in doubts.items()
+                for (place, claim), reason in reasons.items()
             )
         )
 

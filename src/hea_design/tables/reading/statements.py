@@ -7,7 +7,13 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from hea_design.alloys import Condition, Route, Step, StepKind
-from hea_design.alloys.step import COOLING_NAME, SETTINGS_OF, STEP_NAME, STEP_UNITS
+from hea_design.alloys.step import (
+    COLD_WORK,
+    COOLING_NAME,
+    SETTINGS_OF,
+    STEP_NAME,
+    STEP_UNITS,
+)
 from hea_design.errors import InputError
 from hea_design.tables.reading.units import unit_named, with_usual_units
 
@@ -239,7 +245,7 @@ class _Scan:
                 self._step = earlier
             else:
                 self.mentions.append((token, self._step))
-            self._is_test &= kind == StepKind.ROLL  # which takes no temperature
+            self._is_test &= kind in COLD_WORK  # which takes no temperature
         elif token["vague"] or _names_a_test(token):
             self._step, self._is_test = None, True
             statement.is_not_room |= bool(token["vague"])
@@ -300,7 +306,7 @@ def _names_a_test(token: re.Match[str]) -> bool:
 
 
 def _takes(kind: StepKind, setting: str) -> bool:
-    return setting in SETTINGS_OF[kind] or (setting == "cooling" and kind != StepKind.ROLL)
+    return setting in SETTINGS_OF[kind] or (setting == "cooling" and kind not in COLD_WORK)
 
 
 def _setting(token: re.Match[str]) -> tuple[str, Any] | None:

@@ -10,7 +10,7 @@ from hea_design.alloys.properties import APART_FROM_TEST, PROPERTIES, RANGES, bo
 from hea_design.errors import InputError, Option
 from hea_design.tables.reading.cells import Cell
 from hea_design.tables.reading.columns import (
-    adoption,
+    by_cells,
     elements,
     lookalikes,
     process,
@@ -92,7 +92,7 @@ def settle(
     _choose_formula(columns)
     process.settle_route_texts(columns)
     _drop_repeated(columns)
-    adoption.adopt(columns)
+    by_cells.adopt(columns)
     _apply_groups(columns, headings)
     notes = stated_units.settle_units(columns, headings)
     elements.settle_basis(columns)

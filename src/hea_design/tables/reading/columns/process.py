@@ -7,7 +7,7 @@ from typing import Any
 
 from hea_design.alloys import Cooling, Route, Step, StepKind
 from hea_design.alloys.alloy import is_room_temperature
-from hea_design.alloys.step import HEAT_TREATMENTS, STEP_NAME
+from hea_design.alloys.step import COLD_WORK, HEAT_TREATMENTS, HOT_WORK, STEP_NAME
 from hea_design.errors import InputError
 from hea_design.tables.reading.cells import Cell, is_missing, is_number
 from hea_design.tables.reading.columns.column import Column
@@ -33,7 +33,7 @@ STAGES: dict[str, StepKind | None] = {
 }
 LOWEST_HOMOGENIZING_C = 950  # a cooler treatment of a casting is an ageing
 ROOM_TEMPERATURE = re.compile(r"r\.?t\.?|room( temp(erature|\.)?)?|ambient", re.IGNORECASE)
-WORKING = (StepKind.FORGE, StepKind.HOT_ROLL, StepKind.ROLL)
+WORKING = (*HOT_WORK, *COLD_WORK)
 NOT_DONE = re.compile(
     r"0([.,]0*)?|no?|false|none|nil|as[ -]?cast|skipped|omitted|without"
     r"|(no|not|non|un|without)[ -]?(heat[ -]?)?(treat|anneal|age|agi|homog|roll|work|forg|hip|done"
@@ -151,7 +151,7 @@ def staged_route(
     steps: list[Step] = []
     for stage in order:
         settings = {name: value for name, value in stages[stage].items() if name != "done"}
-        if f"{stage}.temp_c" in zeros and STAGES[stage] != StepKind.ROLL:
+        if f"{stage}.temp_c" in zeros and STAGES[stage] not in COLD_WORK:
             raise InputError(
                 f"{stage} has settings but no heat: give its temperature, or clear them"
             )

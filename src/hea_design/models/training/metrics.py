@@ -5,8 +5,8 @@ from collections.abc import Collection
 import numpy as np
 
 from hea_design.alloys.properties import PROPERTIES
-from hea_design.models.labels import Labels
 from hea_design.models.outputs import Z_90, from_latent
+from hea_design.models.training.labels import Labels
 from hea_design.tables.tabular import Record
 
 
