@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hea_design import Composition, InputError, read_table
 from hea_design.cli.wording import with_flags
 from hea_design.tables.phrases import measured_alloy
-from hea_design.tables.reading.statements import remarks_in, stated
+from hea_design.tables.reading.free_text import remarks_in, stated
 
 BY_WEIGHT = Composition("Al8Co23Cr21Fe23Ni25 wt%").formula
 USUAL = "CoCrNi, roll 80% > anneal 700C 1h"

@@ -180,3 +180,20 @@ def test_a_duration_and_a_unit_as_a_currency_symbol(workbook):
         lambda book: setattr(book.active["B2"], "number_format", "0[$ ksi]"),
     )
     assert said(read_table(path)) == "CoCrNi, anneal 48h: yield 689 MPa"
+
+
+@pytest.mark.parametrize(
+    ("header", "harmless", "telling", "cause"),
+    [
+        ("Valid?", "yes", "no", "marks rows to leave out"),
+        ("Exclude", "no", "x", "marks rows to leave out"),
+        ("C (ppm)", "40", "2500", "more than a trace"),
+        ("Carbon wppm", "40", "2500", "more than a trace"),
+        ("Forging ratio", "60", "4", "ratio of sections"),
+    ],
+)
+def test_a_column_stops_only_with_cells_that_matter(read, header, harmless, telling, cause):
+    assert read(f"Alloy,YS,{header}", f"CoCrNi,400,{harmless}")[0].yield_mpa == 400
+    with pytest.raises(InputError, match=cause):
+        read(f"Alloy,YS,{header}", f"CoCrNi,400,{telling}")
+    assert len(read(f"Alloy,YS,{header}", f"CoCrNi,400,{telling}", columns={header: "ignore"})) == 1

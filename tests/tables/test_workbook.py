@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
+from openpyxl.comments import Comment
 from openpyxl.styles import Font
 
 import hea_design as hd
@@ -53,6 +54,17 @@ def test_a_struck_out_or_uncalculated_result_is_refused(workbook):
 
     with pytest.raises(InputError, match=r"(?s)400 \(struck out\).*'=A9'"):
         read_table(workbook([["Alloy", "YS"], ["CoCrNi", 400], ["CoCrNi", "=A9"]], edit))
+
+
+def test_a_cells_comment_stops_only_a_row_that_it_would_change(workbook):
+    def noted(cell, text):
+        rows = [["Alloy", "YS"], ["CoCrNi", 400]]
+        return workbook(rows, lambda book: setattr(book.active[cell], "comment", Comment(text, "")))
+
+    assert hd.read_table(noted("B2", "Lab:\nmean of three, see notebook"))[0].yield_mpa == 400
+    for cell, text in (("B2", "Lab:\ntested at 800 °C"), ("B1", "stresses in ksi"), ("A1", "wt%")):
+        with pytest.raises(hd.InputError, match=f"the comment on cell {cell}"):
+            hd.read_table(noted(cell, text))
 
 
 def test_a_raised_footnote_mark_is_no_digit(workbook):

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
-from hea_design.cli import own_outputs
+from hea_design.cli import overwriting
 from hea_design.cli.wording import flag, with_flags
 from hea_design.errors import InputError
 from hea_design.reporting.text.alloys import alloy_table, wrapped
@@ -86,11 +86,11 @@ class Output:
                 reporting.write_page(result, path)
             else:
                 writing.write_table(result, path)
-        own_outputs.remember(path)
+        overwriting.remember(path)
 
     def _check_nothing_is_lost(self, path: Path) -> None:
         is_filled = path.exists() and path.stat().st_size > 0
-        if is_filled and not self._force and not own_outputs.is_untouched(path):
+        if is_filled and not self._force and not overwriting.is_untouched(path):
             raise InputError(
                 f"{path} exists, and is not an untouched output of hea-design: choose another "
                 "name with --output, or replace it with --force"

@@ -7,7 +7,7 @@ from typing import Any
 
 from hea_design.alloys import Condition, Phase
 from hea_design.alloys.properties import HEADLINE, QUANTITIES, Quantity
-from hea_design.design.arguments import from_plain, names_in
+from hea_design.design.plain_values import from_plain, names_in
 from hea_design.errors import InputError, Option, checked_number
 
 _NAMED = {name: q for q in QUANTITIES for name in (q.name, q.column)}

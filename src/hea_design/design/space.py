@@ -6,7 +6,7 @@ from typing import Any
 
 from hea_design.alloys import Alloy, Route, StepKind
 from hea_design.alloys.elements import PAPER_ELEMENTS, checked_symbol
-from hea_design.design.arguments import from_plain, names_in, symbols_in
+from hea_design.design.plain_values import from_plain, names_in, symbols_in
 from hea_design.errors import InputError, Message, Option, checked_count, checked_number
 
 MOST_ELEMENTS = 20

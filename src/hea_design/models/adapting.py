@@ -12,7 +12,7 @@ from hea_design.models.lab.conditioning import conditioned, held_out, unconditio
 from hea_design.models.network.new_elements import with_elements
 from hea_design.models.surrogate import Surrogate
 from hea_design.tables.dataset import Dataset
-from hea_design.tables.measured import measured_rows
+from hea_design.tables.measured_rows import measured_rows
 from hea_design.tables.phrases import measured_alloy
 from hea_design.tables.reading.sheets.opening import Source
 from hea_design.tables.revisions import updated

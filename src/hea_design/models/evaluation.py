@@ -15,7 +15,7 @@ from hea_design.models.surrogate import Surrogate
 from hea_design.models.training.labels import Labels
 from hea_design.models.training.metrics import errors_of, summary_of
 from hea_design.tables.dataset import Dataset
-from hea_design.tables.measured import measured_rows
+from hea_design.tables.measured_rows import measured_rows
 from hea_design.tables.reading.sheets.opening import Source
 from hea_design.tables.tabular import Record, Tabular
 

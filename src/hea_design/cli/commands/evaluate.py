@@ -8,7 +8,7 @@ import typer
 from hea_design.cli import run_options as run
 from hea_design.cli.output import Output, note
 from hea_design.reporting.text.evaluate import evaluation_text, score_lines
-from hea_design.tables.measured import measured_rows
+from hea_design.tables.measured_rows import measured_rows
 
 
 def evaluate(

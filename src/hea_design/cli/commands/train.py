@@ -12,7 +12,7 @@ from hea_design.errors import InputError
 from hea_design.models.storage.folder import check_destination, model_folder, read_evidence
 from hea_design.reporting.text.evaluate import score_lines
 from hea_design.tables.dataset import Dataset
-from hea_design.tables.measured import measured_rows
+from hea_design.tables.measured_rows import measured_rows
 
 _rebuilding = partial(run.option, "Rebuilding the shipped model")
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from hea_design.alloys import Alloy, Condition
-from hea_design.design.arguments import symbols_in
+from hea_design.design.plain_values import symbols_in
 from hea_design.design.space import DesignSpace
 from hea_design.design.tune.amounts import Allowance, Amounts
 from hea_design.design.tune.settings import nearby_levels, reach_in_words, within_lab_limits

@@ -7,8 +7,8 @@ from typing import Any
 
 from hea_design.alloys.properties import QUANTITIES
 from hea_design.alloys.step import StepKind
-from hea_design.design.arguments import from_plain
 from hea_design.design.goal import Goal
+from hea_design.design.plain_values import from_plain
 from hea_design.design.space import DesignSpace
 from hea_design.errors import InputError, Message
 from hea_design.planning.settings import Lab, Settings

@@ -12,7 +12,7 @@ from hea_design.errors import Message
 from hea_design.tables.reading.cells import Cell
 from hea_design.tables.reading.columns.column import IGNORE, Column
 from hea_design.tables.reading.columns.stated_units import other_units
-from hea_design.tables.reading.statements import Statement, stated
+from hea_design.tables.reading.free_text import Statement, stated
 
 TEST_OR_ROUTE = "test_temp_c or route"  # the field of a temperature that stands alone
 _SAME_TEMP_C = 10

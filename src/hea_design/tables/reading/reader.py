@@ -17,6 +17,7 @@ from hea_design.tables.reading.columns.column import SOURCES, Column
 from hea_design.tables.reading.columns.headers import meaning_of
 from hea_design.tables.reading.columns.layout import OwnField, key_of, name_columns, settle
 from hea_design.tables.reading.context import Context
+from hea_design.tables.reading.free_text import stated, stated_by_name
 from hea_design.tables.reading.notes import Findings, column_notes, passed_over_notes
 from hea_design.tables.reading.remarks import Remarks
 from hea_design.tables.reading.row import Row, RowReader
@@ -24,7 +25,6 @@ from hea_design.tables.reading.sheets.body import SAMPLE_SIZE, Body, text_of
 from hea_design.tables.reading.sheets.header_row import SEARCHED_ROWS, HeaderRow, find_header
 from hea_design.tables.reading.sheets.opening import Source, sheets_of
 from hea_design.tables.reading.sheets.sheet import Sheet
-from hea_design.tables.reading.statements import stated, stated_by_name
 from hea_design.tables.reading.summaries import Summaries
 
 _READ_ME = re.compile(r"read ?_?me|notes?|info\w*|about|legend|key|meta ?data|description", re.I)
@@ -77,6 +77,7 @@ class Table:
             sheets = sheets_of(source)
             chosen, self._header, self._opening = self._find(sheets, sheet, named)
             asides = _read_me(sheets, chosen)
+            asides |= {f"the comment on cell {cell}": text for cell, text in chosen.comments}
             self._body = Body(chosen, self._header)
             self.columns = self._columns()
             name_columns(self.columns, mapping, own)

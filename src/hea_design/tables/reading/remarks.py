@@ -11,7 +11,7 @@ from hea_design.tables.reading.cells import Cell
 from hea_design.tables.reading.columns.column import IGNORE, Column
 from hea_design.tables.reading.columns.lookalikes import is_about_its_row
 from hea_design.tables.reading.context import TEST_OR_ROUTE, Claim, claims_of
-from hea_design.tables.reading.statements import remarks_in, stated
+from hea_design.tables.reading.free_text import remarks_in, stated
 
 _CODES = {"CR": "rolled", "CW": "rolled", "HR": "hot rolled", "HW": "hot worked"}
 _LONGEST = 200

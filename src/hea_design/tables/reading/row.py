@@ -20,8 +20,8 @@ from hea_design.tables.reading.columns.elements import composition_of, element_g
 from hea_design.tables.reading.columns.process import DONE, ROOM_TEMPERATURE
 from hea_design.tables.reading.columns.results import Test, tests_of
 from hea_design.tables.reading.columns.stated_units import with_row_unit
+from hea_design.tables.reading.free_text import stated
 from hea_design.tables.reading.row_route import RouteReader
-from hea_design.tables.reading.statements import stated
 
 _TEST_NAME = re.compile(
     r"(?:uniaxial )?(?:(?P<tension>t|tens(?:ion|ile)?)"

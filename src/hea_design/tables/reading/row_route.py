@@ -18,7 +18,7 @@ from hea_design.tables.reading.columns.process import (
     route_parser,
     staged_route,
 )
-from hea_design.tables.reading.statements import stated
+from hea_design.tables.reading.free_text import stated
 
 _ORDER = list(dict.fromkeys(kind for kind in STAGES.values() if kind))
 _AS_CAST = re.compile(r"as[\s_-]*cast", re.IGNORECASE)

@@ -16,7 +16,7 @@ from hea_design.tables.reading.columns.lookalikes import (
     settings_like,
 )
 from hea_design.tables.reading.columns.process import DONE, NOT_DONE, route_parser
-from hea_design.tables.reading.statements import remarks_in, stated
+from hea_design.tables.reading.free_text import remarks_in, stated
 
 _LONGEST_CODE = 3  # letters, as in CW and HIP
 _OF_A_TEST = re.compile(r"mode|load|test|environment|tens|compr|^[tc]\W+(or )?[tc]$")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hea_design.alloys import Route
 from hea_design.alloys.elements import symbol_named
 from hea_design.alloys.properties import PROPERTIES, RANGES, TESTED
-from hea_design.tables.reading.statements import Statement, stated
+from hea_design.tables.reading.free_text import Statement, stated
 from hea_design.tables.reading.units import UNITS, quantity_of, unit_named, with_usual_units
 
 # Patterns match a header in lower case, without its unit, spaces and punctuation.

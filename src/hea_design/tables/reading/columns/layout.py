@@ -19,7 +19,7 @@ from hea_design.tables.reading.columns import (
 )
 from hea_design.tables.reading.columns.column import COMPUTED, IGNORE, SOURCES, UNIT, Column
 from hea_design.tables.reading.columns.headers import OBSERVED, Meaning, meaning_of, unit_in
-from hea_design.tables.reading.statements import Statement, remarks_in, stated
+from hea_design.tables.reading.free_text import Statement, remarks_in, stated
 from hea_design.tables.reading.units import is_converted
 
 _FIELD_HINT = (

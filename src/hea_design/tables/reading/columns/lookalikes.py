@@ -4,21 +4,22 @@ import difflib
 import re
 from collections.abc import Iterator, Sequence
 
-from hea_design.alloys.elements import symbol_named
+from hea_design.alloys.elements import DEFAULT_ELEMENTS, symbol_named
 from hea_design.alloys.properties import HARDNESS, PROPERTIES, RANGES, TESTED
 from hea_design.errors import Message
 from hea_design.tables.reading.columns.column import IGNORE, Column
 from hea_design.tables.reading.columns.headers import (
     FIELDS,
+    OBSERVED,
     Meaning,
     meaning_of,
     readings,
     unit_in,
     unitless_temperature,
 )
-from hea_design.tables.reading.columns.process import NOT_DONE
+from hea_design.tables.reading.columns.process import DONE, NOT_DONE
 from hea_design.tables.reading.columns.stated_units import looks_like_kelvin
-from hea_design.tables.reading.statements import stated
+from hea_design.tables.reading.free_text import stated
 from hea_design.tables.reading.units import UNITS
 
 # Words that show a column to be about something other than the measurement in its row.
@@ -69,6 +70,11 @@ _TIME_UNIT = re.compile(r"[(\[_] ?(h|hrs?|hours|min|minutes)[)\]]?$")
 _HEAT_UNIT = re.compile(r"(?<![/\d])(?<!\d )(° ?[cf]\b|[℃℉])(?!/)|[(\[] ?(deg ?)?[ckf] ?[)\]]$")
 # A date, or a time of day.
 _MOMENT = re.compile(r"\d(:\d\d|[-/.]\d+[-/.]\d)")
+_ROW_FLAG = re.compile(
+    r"(is )?((?P<out>invalid|outlier|(exclude|discard|reject|omit|ignore)(d|t?ed)?)"
+    r"|valid(ity)?|included?|use|keep|accepted)( (test|row|result|data|point))?( y n| yes no)?"
+)
+_LEAST_ADDITION_PPM = 500  # by weight, a quarter of an at% of carbon
 _USUAL_NAMES = {
     **{column: each.long_names for column, each in PROPERTIES.items()},
     "grain_size_um": ("grainsize",),
@@ -103,6 +109,12 @@ def refuse_lookalikes(columns: Sequence[Column], own: Sequence[str]) -> None:
     for column in columns:
         cells = [str(cell) for cell in column.sample]
         is_filled = any(not (NOT_DONE.fullmatch(c) or _MOMENT.search(c)) for c in cells)
+        if column.is_unknown and _marks_rows_out(column) and not fields.isdisjoint(OBSERVED):
+            advice = "marks rows to leave out: delete or hide them, or give "
+            column.refuse(Message(advice, column.mapped_to(IGNORE)))
+        if column.is_unknown and (symbol := _addition_in_ppm(column)):
+            advice = f"is more than a trace: put the {symbol} in the composition, or give "
+            column.refuse(Message(advice, column.mapped_to(IGNORE)))
         if not (column.is_unknown and is_filled) or _is_plainly_own(column):
             continue
         field = _field_like(column, own)
@@ -143,6 +155,22 @@ def hints(columns: Sequence[Column]) -> Iterator[str]:
         likely = next((each for each in fitting if re.search(each.symbols or "", name)), None)
         if likely and likely.column not in fields:
             yield Message(f"  if it is the {likely.label}, give ", column.mapped_to(likely.column))
+
+
+def _marks_rows_out(column: Column) -> bool:
+    """Whether it says no under `Valid`, or yes under `Exclude`."""
+    flag = _ROW_FLAG.fullmatch(" ".join(readings(column.header)[-1][0]))
+    marks = DONE if flag and flag["out"] else NOT_DONE
+    return bool(flag) and any(marks.fullmatch(str(cell)) for cell in column.sample)
+
+
+def _addition_in_ppm(column: Column) -> str | None:
+    """The element of a column such as `C (ppm)`, if there is enough of it to change the alloy."""
+    words = readings(column.header)[-1][0]
+    is_ppm = any(word.endswith("ppm") or word.startswith("ppm") for word in words)
+    symbols = [symbol for word in words if (symbol := symbol_named(word)) in DEFAULT_ELEMENTS]
+    is_added = is_ppm and max(column.bare_numbers(), default=0) >= _LEAST_ADDITION_PPM
+    return symbols[0] if symbols and is_added else None
 
 
 def _words(column: Column) -> set[str]:

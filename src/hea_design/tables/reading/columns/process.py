@@ -12,7 +12,7 @@ from hea_design.errors import InputError
 from hea_design.tables.reading.cells import Cell, is_missing, is_number
 from hea_design.tables.reading.columns.column import Column
 from hea_design.tables.reading.columns.headers import Meaning, meaning_of
-from hea_design.tables.reading.statements import stated
+from hea_design.tables.reading.free_text import stated
 
 # In the order that they are done. A heat treatment marked None is named by its place.
 STAGES: dict[str, StepKind | None] = {

@@ -9,7 +9,7 @@ from hea_design.alloys import Condition, Route
 from hea_design.alloys.properties import APART_FROM_TEST, PROPERTIES, RANGES, TESTED
 from hea_design.tables.reading.columns.column import IGNORE, Column
 from hea_design.tables.reading.columns.headers import OBSERVED, is_mean
-from hea_design.tables.reading.statements import Statement
+from hea_design.tables.reading.free_text import Statement
 
 _ROOM_C = Condition().test_temp_c
 

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from hea_design.errors import InputError
+from hea_design.errors import InputError, Message
 from hea_design.tables.reading.cells import Cell, is_missing, is_number, number_text, read_number
 from hea_design.tables.reading.columns.column import IGNORE, UNIT, Column
 from hea_design.tables.reading.columns.headers import Meaning, meaning_of
-from hea_design.tables.reading.statements import AMOUNTS, StatedUnit, Statement, stated
+from hea_design.tables.reading.free_text import AMOUNTS, StatedUnit, Statement, stated
 from hea_design.tables.reading.units import is_converted, unit_named, unit_text
 
 _MOST_GPA = 30
+_MOST_WORKING_RATIO = 20
 _UNIT_HEADER = re.compile(r"\b(units?|uom|basis)\b", re.IGNORECASE)
 _BASIS_WORDS = {"weight": "wt%", "mass": "wt%", "by weight": "wt%", "by atom": "at%"}
 _OF_THE_COMPOSITION = re.compile(r"alloy|compos|total|sum|material|sample|name|element", re.I)
@@ -99,6 +100,9 @@ def refuse_doubtful_units(columns: Sequence[Column]) -> None:
             column.refuse(
                 "has no unit, and looks like fractions", f"{stem}_fraction", f"{stem}_pct"
             )
+        elif quantity == "pct" and _may_be_ratio_of_areas(column):
+            advice = "may be a ratio of sections: write it as a reduction (4 is 75 %), or give "
+            column.refuse(Message(advice, column.mapped_to(f"{stem}_pct")))
 
 
 def looks_like_kelvin(column: Column) -> bool:
@@ -108,6 +112,12 @@ def looks_like_kelvin(column: Column) -> bool:
         (n > 100 and (round(n) % 25 == 23 or round(n) % 10 == 3)) or 285 < n < 300 or n in (4.2, 77)
         for n in numbers
     )
+
+
+def _may_be_ratio_of_areas(column: Column) -> bool:
+    """A forging ratio of 4 is a reduction of 75 %, but a `Reduction ratio` of 70 is in per cent."""
+    is_small = max(column.bare_numbers()) < _MOST_WORKING_RATIO
+    return column.is_process and "ratio" in column.header.lower() and is_small
 
 
 def _may_be_gpa(column: Column) -> bool:

@@ -8,9 +8,9 @@ from itertools import islice
 from hea_design.alloys import Composition
 from hea_design.errors import InputError
 from hea_design.tables.reading.cells import Cell, is_missing
+from hea_design.tables.reading.free_text import stated
 from hea_design.tables.reading.sheets.header_row import HeaderRow
 from hea_design.tables.reading.sheets.sheet import NumberedRow, Sheet
-from hea_design.tables.reading.statements import stated
 
 SAMPLE_SIZE = 200
 _CHUNK_ROWS = 1000

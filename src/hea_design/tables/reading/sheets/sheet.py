@@ -22,6 +22,7 @@ class Sheet(NamedTuple):
     name: str
     rows: Callable[[], Iterable[list[Cell]]]
     hidden_rows: Collection[int] = ()  # numbered from 1
+    comments: Collection[tuple[str, str]] = ()  # a cell's name, and the note attached to it
 
     def filled_rows(self) -> Iterator[NumberedRow]:
         """The rows that hold something, numbered as a spreadsheet shows them."""

@@ -12,8 +12,12 @@ from typing import Any
 from xml.parsers import expat
 
 from openpyxl.cell.rich_text import CellRichText
+from openpyxl.comments.comment_sheet import CommentSheet
+from openpyxl.packaging.relationship import get_dependents, get_rels_path
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.worksheet.cell_range import CellRange
+from openpyxl.xml.constants import COMMENTS_NS
+from openpyxl.xml.functions import fromstring
 
 from hea_design.errors import InputError
 from hea_design.tables.reading.cells import Cell, PerCent, number_text
@@ -67,7 +71,9 @@ def workbook_sheets(data: bytes) -> list[Sheet]:
                     b"superscript" in xml,
                     bool(_UNCALCULATED.search(xml)),
                 )
-                sheets.append(Sheet(sheet.title, read, hidden))
+                sheets.append(
+                    Sheet(sheet.title, read, hidden, _comments(load(), parts[sheet.title]))
+                )
     return sheets
 
 
@@ -80,6 +86,16 @@ def _unpacking() -> Iterator[None]:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
         raise InputError(f"this is no sound xlsx workbook ({error}): save it again") from None
+
+
+def _comments(reader: ExcelReader, part: str) -> list[tuple[str, str]]:
+    """The notes on a sheet's cells, which openpyxl gives only for a sheet held whole."""
+    path = get_rels_path(part)
+    links = (
+        get_dependents(reader.archive, path).find(COMMENTS_NS) if path in reader.valid_files else ()
+    )
+    parts = (CommentSheet.from_tree(fromstring(reader.archive.read(link.target))) for link in links)
+    return [(cell, comment.text) for part in parts for cell, comment in part.comments]
 
 
 def _layout(xml: bytes) -> tuple[list[CellRange], set[int]]:
