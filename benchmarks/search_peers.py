@@ -21,7 +21,7 @@ from hea_design.models.compiling import compiled
 @cache
 def forward_program(forward, score, quick):
     """Scores without gradients, which is all that a peer needs."""
-    return compiled(lambda w, inputs, target: score(w, inputs, forward(w, inputs), target), quick)
+    return compiled(lambda w, inputs, limits: score(w, inputs, forward(w, inputs), limits), quick)
 
 
 class Run(Archive):
@@ -43,7 +43,7 @@ class Scorer:
         self.problem, self.run, self.budget = problem, Run(), (evaluations, seconds)
         model = problem.grid.model
         self.program = forward_program(model.forward, problem.score, problem.quick)
-        self.weights, self.target = jax.device_put((model.weights, problem.arguments))
+        self.weights, self.limits = jax.device_put((model.weights, problem.arguments))
 
     @property
     def spent(self):
@@ -54,7 +54,7 @@ class Scorer:
         """The repaired genes, the objectives to minimise and the violation."""
         snapped = self.problem.grid.snap(genes)
         scores = self.program(
-            self.weights, snapped.inputs.take(np.arange(BATCH) % len(genes)), self.target
+            self.weights, snapped.inputs.take(np.arange(BATCH) % len(genes)), self.limits
         )
         scores = Scores(*(np.asarray(column)[: len(genes)] for column in scores))
         self.run.add(snapped, scores)

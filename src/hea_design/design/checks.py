@@ -92,11 +92,11 @@ def held_against(
 ) -> Checked:
     """`check`, for alloys that have been predicted."""
     model, fractions, outputs = predictions.model, predictions.inputs.fractions, predictions.outputs
-    target = Limits.of(goal, model, guards)
-    scores = Scores(*map(np.asarray, score(model.weights, predictions.inputs, outputs, target)))
+    limits = Limits.of(goal, model, guards)
+    scores = Scores(*map(np.asarray, score(model.weights, predictions.inputs, outputs, limits)))
     calculated = [model.table.density(fractions), model.table.cost(fractions)]
-    phase_probability = outputs.phase_probability @ target.allowed_phases
-    judged = from_latent(outputs.mean - target.limit_caution * outputs.model_sd)
+    phase_probability = outputs.phase_probability @ limits.allowed_phases
+    judged = from_latent(outputs.mean - limits.limit_caution * outputs.model_sd)
     verdict = Verdict(goal, np.column_stack([judged, *calculated]), phase_probability)
     probability = scores.probability.astype(float).clip(0, 1) * ~verdict.breaks(*CERTAIN)
     broken = {name: verdict.breaks(name) for name in GOAL_LIMITS}

@@ -13,6 +13,7 @@ NO_LIMIT = -1e3  # a lower limit, on the latent scale, that everything passes
 # 90 % interval. The error that properties share is summed over by Gauss-Hermite quadrature.
 _SLOPE = np.log(19) / Z_90
 _NODES, _NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(9)
+_ANY_PHASE, _EACH_PHASE = 0, slice(1, None)  # the chance of passing, whatever the phase and in each
 
 
 def goal_probability(
@@ -26,12 +27,13 @@ def goal_probability(
     """
     xp = library_of(*outputs, lower_latent, allowed_phases, error_loadings)
     limit = xp.maximum(lower_latent, NO_LIMIT)
-    shifts = xp.pad(outputs.phase_shift, ((0, 0), (1, 0), (0, 0)))  # first, whatever the phase
+    shifts = xp.pad(outputs.phase_shift, ((0, 0), (1, 0), (0, 0)))
     margin = (outputs.mean[:, None] + shifts - limit) / outputs.sd[:, None]
     shared = _NODES[:, None, None, None] * error_loadings
     passes = (1 + xp.tanh(_SLOPE / 2 * (margin + shared) / xp.sqrt(1 - error_loadings**2))) / 2
     all_pass = math.prod(passes[..., each] for each in range(passes.shape[-1]))
     chance = xp.tensordot(_NODE_WEIGHTS / _NODE_WEIGHTS.sum(), all_pass, axes=1)
-    by_phase = (chance[:, 1:] + 1e-12) * outputs.phase_probability
+    by_phase = (chance[:, _EACH_PHASE] + 1e-12) * outputs.phase_probability
     allowed_if_passed = by_phase @ allowed_phases / by_phase.sum(axis=1)
-    return xp.minimum(chance[:, 0] * allowed_if_passed, outputs.phase_probability @ allowed_phases)
+    passing = chance[:, _ANY_PHASE]
+    return xp.minimum(passing * allowed_if_passed, outputs.phase_probability @ allowed_phases)

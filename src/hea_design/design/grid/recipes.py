@@ -7,7 +7,7 @@ import numpy as np
 
 from hea_design.alloys import Alloy, Condition, Route
 from hea_design.design.grid.compositions import CompositionGrid
-from hea_design.design.grid.routes import Levels, RouteGrid
+from hea_design.design.grid.routes import COOLING_COLUMN, SETTING_COLUMNS, Levels, RouteGrid
 from hea_design.design.space import DesignSpace
 from hea_design.errors import InputError, Option
 from hea_design.models.inputs import NO_STEP, ORIGIN_CODES, Inputs
@@ -93,9 +93,9 @@ class RecipeGrid:
             fractions=fractions,
             origin=np.full(count, ORIGIN_CODES[self.routes.origin], np.int32),
             steps=steps,
-            settings=values[..., :-1].copy(),
-            known=known[..., :-1].astype(np.float32),
-            cooling=values[..., -1].astype(np.int32),
+            settings=values[..., SETTING_COLUMNS].copy(),
+            known=known[..., SETTING_COLUMNS].astype(np.float32),
+            cooling=values[..., COOLING_COLUMN].astype(np.int32),
             compression=np.full(count, self.condition.test == "compression", np.float32),
             test_temp_c=np.full(count, self.condition.test_temp_c, np.float32),
         )
@@ -107,7 +107,9 @@ class RecipeGrid:
         """A gradient in the model's inputs, as one in the genes of amounts and of settings."""
         order = snapped.stage_of_slot
         by_stage = np.zeros_like(snapped.slopes)
-        by_stage[np.arange(len(order))[:, None], order, :-1] = by_setting[:, : order.shape[1]]
+        by_stage[np.arange(len(order))[:, None], order, SETTING_COLUMNS] = by_setting[
+            :, : order.shape[1]
+        ]
         return by_fraction[:, self._columns], (by_stage * snapped.slopes)[:, *self.routes.setting]
 
     def alloys(self, genes: np.ndarray) -> list[Alloy]:

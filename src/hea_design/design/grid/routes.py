@@ -23,6 +23,7 @@ STAGES = (
     (StepKind.AGE, StepKind.ROLL),
 )
 _COLUMNS = (*SETTINGS, "cooling")
+SETTING_COLUMNS, COOLING_COLUMN = slice(len(SETTINGS)), _COLUMNS.index("cooling")
 _KINDS = {code: kind for kind, code in STEP_CODES.items()}
 _COOLINGS = {code: cooling for cooling, code in COOLING_CODES.items()}
 

@@ -17,6 +17,7 @@ from hea_design.models.arrays import Weights
 from hea_design.models.inputs import Inputs, encode
 from hea_design.models.lab.draws import ErrorDraws
 from hea_design.models.lab.gaussian_process import (
+    LAB_OFFSET,
     ErrorShares,
     Posterior,
     corrected,
@@ -143,7 +144,7 @@ def lab_offsets(model: Model) -> dict[str, float]:
     if not rows:
         return {}
     prior = base.run(base.encode(rows.alloys, rows.conditions))
-    shift = ErrorShares.of(prior).offset * model.weights[POSTERIOR]["weight_mean"][:, -1]
+    shift = ErrorShares.of(prior).offset * model.weights[POSTERIOR]["weight_mean"][:, LAB_OFFSET]
     ratio = from_latent(prior.mean + shift).sum(0) / (from_latent(prior.mean).sum(0) + 1e-9)
     measured = Labels.of(rows, base.properties).measured.any(0)
     return {name: float(ratio[i] - 1) for i, name in enumerate(PROPERTIES) if measured[i]}

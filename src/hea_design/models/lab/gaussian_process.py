@@ -29,6 +29,8 @@ KERNEL_PARTS = np.array(
         (0.18, 0.50, 4.0, 7.0),  # this composition, on any route
     ]
 )
+_PART_SHARES, _PART_LENGTHS = np.hsplit(KERNEL_PARTS, 2)
+LAB_OFFSET = -1  # its place among a property's weights
 # Shares of the variance between labs. The rest is how a lab differs on one kind of alloy.
 REPEAT_SHARE = 0.3
 OFFSET_SHARE = 0.6
@@ -105,8 +107,8 @@ def locations(inputs: Inputs, outputs: Outputs) -> Array:
 
 def kernel_of(embedding_size: int, elements: int) -> Kernel:
     """The kernel over `locations` of these sizes."""
-    lengths = KERNEL_PARTS[:, 2:] * (1, 2**0.5 / 100)
-    return Kernel(KERNEL_PARTS[:, :2].T, np.repeat(1 / lengths, [embedding_size + 2, elements], 1))
+    lengths = _PART_LENGTHS * (1, 2**0.5 / 100)
+    return Kernel(_PART_SHARES.T, np.repeat(1 / lengths, [embedding_size + 2, elements], 1))
 
 
 def basis(features: Array, spread: ErrorShares) -> Array:

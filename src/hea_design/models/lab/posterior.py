@@ -7,6 +7,7 @@ from hea_design.alloys.phase import PHASES
 from hea_design.alloys.properties import PROPERTIES
 from hea_design.models.inputs import NO_STEP, ORIGIN_CODES, Inputs
 from hea_design.models.lab.gaussian_process import (
+    LAB_OFFSET,
     ErrorShares,
     Kernel,
     Posterior,
@@ -137,7 +138,7 @@ def _weights(
         repeat_scale = (_REPEAT_PRIOR_ROWS + repeat_scale * (share * gap**2 / total).sum(1)) / (
             _REPEAT_PRIOR_ROWS + share.sum(1)
         )
-        offset_moment = mean[:, -1] ** 2 + covariance[:, -1, -1]
+        offset_moment = mean[:, LAB_OFFSET] ** 2 + covariance[:, LAB_OFFSET, LAB_OFFSET]
         offset_variance = (_OFFSET_DEGREES + offset_moment) / (_OFFSET_DEGREES + 1)
     return *_solve(rows, precision, pull, correlation, offset_variance), repeat_scale
 

@@ -23,7 +23,8 @@ DESCRIPTORS = (
 )
 _POISSON = np.array([0.28, 0.36], np.float32)
 _STRENGTH_FLOOR_MPA = np.array([50, 200], np.float32)
-_CEILINGS = np.array([np.inf] * 4 + [170, 380], np.float32)  # carbon's moduli would swamp the mean
+_STIFFEST = {"shear_gpa": 170, "bulk_gpa": 380}  # carbon's moduli would swamp the mean
+_CEILINGS = np.array([_STIFFEST.get(name, np.inf) for name in _MIXED], np.float32)
 
 
 class Features(NamedTuple):
@@ -49,7 +50,8 @@ def describe(fractions: Array, table: ElementTable, volumes: Array) -> Array:
     matrices = jnp.stack([2 * pairs, 2 * jnp.maximum(pairs, 0), pairs**2, 1 - jnp.eye(len(pairs))])
     mixing = jnp.sum(jnp.einsum("ne,kef->nkf", fractions, matrices) * fractions[:, None], axis=2)
     enthalpy, repulsion, squared, mixedness = jnp.split(mixing, 4, axis=1)
-    strengths = misfit_strength_mpa(BOTH, fractions, volumes, means[:, 4:5], _POISSON)
+    mean = {name: means[:, column : column + 1] for column, name in enumerate(_MIXED)}
+    strengths = misfit_strength_mpa(BOTH, fractions, volumes, mean["shear_gpa"], _POISSON)
     return jnp.concatenate(
         [
             means,
@@ -58,7 +60,7 @@ def describe(fractions: Array, table: ElementTable, volumes: Array) -> Array:
             repulsion,
             jnp.sqrt(squared + 25),
             mixedness,
-            60 * enthalpy / (means[:, 1:2] * (mixedness + 0.1)),
+            60 * enthalpy / (mean["melting_k"] * (mixedness + 0.1)),
             jnp.log(strengths + _STRENGTH_FLOOR_MPA),
         ],
         axis=1,

@@ -50,17 +50,14 @@ def distilled_examples(
     random = np.random.default_rng(seed)
     chance = row_weights * labels.measured.any(axis=1)
     parents = random.choice(len(chance), (_EXAMPLES, 5), p=chance / chance.sum())
-    examples = inputs.take(parents[:, 0])._replace(
-        fractions=_crossed(inputs.fractions[parents], random)
-    )
+    first, *_ = parents.T  # gives the route, the test and most of the composition
+    examples = inputs.take(first)._replace(fractions=_crossed(inputs.fractions[parents], random))
     known, new = flat_features(constants, inputs), flat_features(constants, examples)
     valence = examples.fractions @ constants["table"]["valence"]
     laws_are_weak = (valence < _FCC_VALENCE) | (examples.compression > 0)
-    made = Labels(*(np.zeros_like(column) for column in labels.take(parents[:, 0])))
+    made = Labels(*(np.zeros_like(column) for column in labels.take(first)))
     for index, rows in enumerate(labels.measured.T & (row_weights > 0)):
-        asked = labels.measured[parents[:, 0], index] & (
-            laws_are_weak | (index == index_of(HARDNESS))
-        )
+        asked = labels.measured[first, index] & (laws_are_weak | (index == index_of(HARDNESS)))
         if rows.sum() >= _LEAST_ROWS and asked.any():
             values = labels.latent[rows, index]
             made.latent[asked, index] = _regressed(known[rows], values, new[asked], random)

@@ -44,7 +44,7 @@ _FAR = 1e3
 class Acquisition(NamedTuple):
     """The arguments of `acquisition`."""
 
-    target: Limits
+    limits: Limits
     power: Array  # 1 over the number of objectives
     failed: Array | None  # `recipe_points`, padded with points far away
 
@@ -53,7 +53,7 @@ def acquisition(
     weights: Weights, inputs: Inputs, outputs: Outputs, arguments: Acquisition
 ) -> Scores:
     """The search's score, with the product of the objectives scaled by the chance of success."""
-    scores = score(weights, inputs, outputs, arguments.target)
+    scores = score(weights, inputs, outputs, arguments.limits)
     chance, objectives = scores.probability, scores.objectives
     if arguments.failed is not None:
         points = recipe_points(ElementTable(**weights["table"]), inputs)

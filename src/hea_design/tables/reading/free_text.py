@@ -229,7 +229,7 @@ class _Scan:
     """Goes through the tokens in order, and keeps track of what the text is now speaking of."""
 
     def __init__(self, statement: Statement) -> None:
-        self._said = statement
+        self._statement = statement
         self.mentions: list[tuple[re.Match[str], dict[str, Any]]] = []  # of steps, with settings
         self._step: dict[str, Any] | None = None
         self._next_step: dict[str, Any] = {}  # as in "80 % rolled"
@@ -237,7 +237,7 @@ class _Scan:
         self._subject_from = 0  # where the words before the next unit begin
 
     def take(self, token: re.Match[str], neighbour: re.Match[str] | None) -> None:
-        statement, word = self._said, token[0].lower()
+        statement, word = self._statement, token[0].lower()
         if token["step"]:
             kind = StepKind.parse(STEP_NAME.findall(token[0])[0])
             self._step, self._next_step = {"kind": kind} | self._next_step, {}
@@ -283,7 +283,7 @@ class _Scan:
     def _take_setting(
         self, token: re.Match[str], neighbour: re.Match[str] | None, name: str, value: Any
     ) -> None:
-        statement, step = self._said, self._step
+        statement, step = self._statement, self._step
         is_linked = re.search(r"\b(at|for|to|by) ?$|@ ?$", statement.text[: token.start()].lower())
         leads_test = neighbour is not None and _names_a_test(neighbour)
         is_test = name == "temp_c" and (self._is_test or token["room"] or leads_test)
