@@ -436,3 +436,73 @@ def test_any_sequence_of_records_and_merges_counts_each_result_once(steps):
                     return
                 assert "amend" in str(error) and any(s and s["blank"] for _, s in steps)
             assert learned(folders[side]) == sorted(taken[side])
+
+
+AS_CAST = FIRST | {"actual_route": "as-cast"}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_specimens_on_two_routes_are_learned_apart(campaign, alloys_of, order):
+    rows = [FIRST | {"specimen": "a", "YS": 520}, AS_CAST | {"specimen": "b", "YS": 200}][::order]
+    assert any("learned apart" in note for note in campaign.record(rows).notes)
+    shown = alloys_of(campaign)["R1-01"]
+    assert (shown["route"], shown["yield_mpa"]) == (shown["planned_route"], 520)
+    assert yields(campaign.folder) == [200, 520]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_hardness_as_cast_never_relabels_a_tensile_result(branches, order):
+    (ours, theirs), (first, second) = (
+        branches,
+        [FIRST | {"YS": 520}, AS_CAST | {"HV": 150}][::order],
+    )
+    record(ours, [first])
+    with pytest.raises(hd.InputError, match="is for other steps"):
+        record(ours, [second])
+    record(theirs, [second])
+    merge(ours, theirs)
+    with pytest.raises(hd.InputError, match="are for other steps"):
+        reading(ours)
+
+
+def test_a_column_for_one_setting_changes_only_that_setting(campaign, alloys_of):
+    id, plan = next(
+        (i, r["route"]) for i, r in alloys_of(campaign).items() if "anneal" in r["route"]
+    )
+    with pytest.raises(hd.InputError, match="whole route under `actual_route`"):
+        record(campaign.folder, [{"id": id, "Ageing temp (C)": 600, "YS": 520}])
+    for _ in range(2):
+        record(campaign.folder, [{"id": id, "Anneal temp (C)": 760, "YS": 520}])
+    assert alloys_of(campaign)[id]["route"] == re.sub(r"\d+C", "760C", plan)
+    assert yields(campaign.folder) == [520]
+
+
+def test_results_moved_to_another_row_point_to_amend(campaign):
+    record(campaign.folder, [FIRST | {"YS": 523}, {"id": "R1-02"}])
+    moved = [FIRST, {"id": "R1-02", "YS": 523}]
+    with pytest.raises(hd.InputError, match=r"R1-01 has the same results.*withdraw"):
+        record(campaign.folder, moved)
+    campaign.amend("R1-01", withdraw=True)
+    record(campaign.folder, moved)
+    record(campaign.folder, [{"id": "R1-03", "YS": 523}])  # equal by chance
+    assert yields(campaign.folder) == [523, 523]
+
+
+def test_a_mean_never_counts_beside_its_single_results(branches):
+    ours, theirs = branches
+    singles = [FIRST | {"specimen": n, "YS": value} for n, value in ((1, 500), (2, 520))]
+    record(ours, [FIRST | {"specimen": "Average", "YS": 510}, {"id": "R1-02", "YS": 610}])
+    record(theirs, singles)
+    merge(ours, theirs)
+    assert yields(ours) == [500, 520, 610]
+    with pytest.raises(hd.InputError, match="R1-02 has the mean of these specimens"):
+        record(ours, [row | {"id": "R1-02", "YS": row["YS"] + 100} for row in singles])
+
+
+def test_a_retest_after_a_withdrawal_counts_whole(campaign, alloys_of):
+    row = FIRST | {"YS": 520, "El": 30, "phase": "FCC"}
+    record(campaign.folder, [row])
+    campaign.amend("R1-01", withdraw=True)
+    record(campaign.folder, [row | {"YS": 610}])
+    shown = alloys_of(campaign)["R1-01"]
+    assert (shown["yield_mpa"], shown["elongation_pct"], shown["phase"]) == (610, 30, "FCC")

@@ -29,6 +29,8 @@ ROLLING = {
     "Annealing temperature (°C),800 / Annealing time (h),1 / Alloy,YS / CoCrNi,": "CoCrNi, anneal 800C 1h",
     "Annealed in argon at 800 °C for 1 h / Alloy,No / CoCrNi,1": "CoCrNi, anneal 800C 1h",
     "Alloy,No,,Annealed at 800 °C for 1 h / CoCrNi,1,,": "CoCrNi, anneal 800C 1h",
+    "Alloy,Route / CoCrNi,as-rolled / CoCrNi,as-homogenized": "CoCrNi, roll | CoCrNi, homogenize",
+    "Alloy,Route / CoCrNi,1200C/24h + CR80% + 800C/1h": "CoCrNi, anneal 1200C 24h > roll 80% > anneal 800C 1h",
     "Alloy,Manufacturing / CoCrNi,SPS": "CoCrNi, powder",
     "Alloy,Route / CoCrNi,annealed at 800 °C for 1 h followed by water quenching": "CoCrNi, anneal 800C 1h WQ",
     "Alloy,Route / CoCrNi,CR 80% + 700C/1h": "CoCrNi, roll 80% > anneal 700C 1h",
@@ -42,6 +44,7 @@ TESTS = {
     "Alloy,Compression?,YS / CoCrNi,no,400 / CoCrNi,yes,400": f"{PLAIN} | {COMPRESSED}",
     "Alloy,is_compression,YS / CoCrNi,0,400 / CoCrNi,1,400": f"{PLAIN} | {COMPRESSED}",
     "Alloy,Test method,YS / CoCrNi,ASTM E8,400 / CoCrNi,ASTM E9,400": f"{PLAIN} | {COMPRESSED}",
+    "Alloy,Mode,YS / CoCrNi,Tens.,400 / CoCrNi,Comp.,400": f"{PLAIN} | {COMPRESSED}",
     "Alloy,T/C,YS / CoCrNi,C,400": COMPRESSED,
     "Alloy,Specimen,YS / CoCrNi,compression cylinder,400": COMPRESSED,
     "Alloy,YS (comp.) / CoCrNi,400": COMPRESSED,
@@ -83,6 +86,8 @@ ORDINARY = {
     "Alloy,YS / CoCrNi [12],400 [3-5]": PLAIN,
     "Specimen,Alloy,YS / 1,CoCrNi,400 / x̄,CoCrNi,400 / s,CoCrNi,14": PLAIN,
     "Specimen,Alloy,YS / r,CoCrNi,400 / s,CoCrNi,400": f"{PLAIN} | {PLAIN}",
+    "Nominal composition,Measured composition / CoCrNi,Co30Cr35Ni35 / CoNi,": "Co30Cr35Ni35 | Co50Ni50",
+    "Sample,EDS composition / A1,Co30Cr35Ni35": "Co30Cr35Ni35",
     "Alloy,Dopant / Co33Cr33Ni33C1,1 at% C": "C1Co33Cr33Ni33",
 }  # fmt: skip
 READ = ROLLING | TESTS | UNITS | ORDINARY
@@ -98,6 +103,9 @@ STOPPED = {
     "Alloy,Working / CoCrNi,rolled 80% / CoCrNi,rolled 60% / CoCrNi,rolled 800%": "Working=ignore",
     "Rockwell C hardness / Alloy,Hardness / CoCrNi,52": "only Vickers",
     ",Brinell / Alloy,Hardness / CoCrNi,200": "only Vickers",
+    "Alloy,Hardness,Method / CoCrNi,45,Rockwell C": "only Vickers",
+    "Alloy,HV / Al0.3,170 / Al0.5,250": "no whole alloy",
+    "Alloy,Phase,Precipitates / CoCrNi,FCC,Cr-rich": "Precipitates=ignore",
     "Alloy,Hardness,Scale / CoCrNi,85,HRB": "only Vickers",
     "Alloy,Hardness (HRC) / CoCrNi,45": 'convert it to HV, or give --column "Hardness .HRC.=ignore"$',
     "Co,Cr,Ni,HV,V / 1,1,1,200,0.5": "molar ratios",
@@ -112,7 +120,7 @@ STOPPED = {
 }  # fmt: skip
 
 
-def said(rows):
+def in_words(rows):
     return " | ".join(measured_alloy(row).replace(", unknown", "") for row in rows.records())
 
 
@@ -122,7 +130,7 @@ def refused(pattern):
 
 @pytest.mark.parametrize("text", READ)
 def test_it_is_read_as_it_is_meant(read, text):
-    assert said(read(*text.split(" / "))) == READ[text]
+    assert in_words(read(*text.split(" / "))) == READ[text]
 
 
 @pytest.mark.parametrize("text", STOPPED)
@@ -138,7 +146,14 @@ def test_a_number_in_a_header_is_never_dropped(read, header, meant):
         with refused("does not say what") as refusal:
             read(*lines, columns=columns)
     advice = re.search(r'--column ".*?=(.*?)"', with_flags(refusal.value))[1]
-    assert said(read(*lines, columns={header: advice})) == f"{PLAIN} | {meant}"
+    assert in_words(read(*lines, columns={header: advice})) == f"{PLAIN} | {meant}"
+
+
+@pytest.mark.parametrize("header", ["Secondary phase", "Minor phases", "Precipitates", "Phase 2"])
+def test_a_column_of_further_phases_joins_the_class(read, header):
+    cells = ("FCC,sigma", "FCC,BCC", "FCC,none", "BCC,", ",L12")
+    rows = read(f"Alloy,Phase,{header}", *(f"CoCrNi,{each}" for each in cells))
+    assert [row.phase for row in rows] == ["FCC+IM", "FCC+BCC", "FCC", "BCC", None]
 
 
 def named(name):
@@ -155,7 +170,7 @@ def named(name):
     ],
 )
 def test_a_sheets_name_may_be_run_together_or_cut_short(workbook, name, meant):
-    assert said(read_table(workbook([["Alloy", "YS"], ["CoCrNi", 400]], named(name)))) == meant
+    assert in_words(read_table(workbook([["Alloy", "YS"], ["CoCrNi", 400]], named(name)))) == meant
 
 
 @pytest.mark.parametrize("name", ["HighTemp", "HT tensile", "comp", "compr_1000"])
@@ -171,7 +186,7 @@ def test_the_rows_must_bear_out_a_sheet_of_notes(workbook):
     )
     with refused("row 1 of sheet 'README' speaks of compression"):
         read_table(path)
-    assert said(read_table(path, test="compression")) == COMPRESSED
+    assert in_words(read_table(path, test="compression")) == COMPRESSED
 
 
 def test_a_duration_and_a_unit_as_a_currency_symbol(workbook):
@@ -179,7 +194,7 @@ def test_a_duration_and_a_unit_as_a_currency_symbol(workbook):
         [["Alloy", "YS", "Anneal time"], ["CoCrNi", 100, timedelta(hours=48)]],
         lambda book: setattr(book.active["B2"], "number_format", "0[$ ksi]"),
     )
-    assert said(read_table(path)) == "CoCrNi, anneal 48h: yield 689 MPa"
+    assert in_words(read_table(path)) == "CoCrNi, anneal 48h: yield 689 MPa"
 
 
 @pytest.mark.parametrize(

@@ -110,9 +110,10 @@ def _phrases(text: str) -> list[str]:
     phrases = [first]
     for conjunction, phrase in zip(rest[::2], rest[1::2], strict=True):
         is_start = _origin_named(phrases[-1])
-        heat = None if STEP_NAME.search(phrase) else _HEAT_AND_TIME.fullmatch(phrase)
-        if heat and _is_cold_rolling(phrases[-1]):
-            phrases.append(f"anneal {heat[1]}")
+        if (heat := _unnamed_heat(phrase)) and _is_cold_rolling(phrases[-1]):
+            phrases.append(heat)
+        elif _is_cold_rolling(phrase) and (heat := _unnamed_heat(phrases[-1])):
+            phrases[-1:] = [heat, phrase]
         elif is_start or (STEP_NAME.search(phrase) and STEP_NAME.search(phrases[-1])):
             phrases.append(phrase)
         else:
@@ -120,6 +121,12 @@ def _phrases(text: str) -> list[str]:
     sides = re.split(r"\bafter\b", text, flags=re.IGNORECASE)
     is_reversed = len(phrases) == 1 and len(sides) == 2 and all(map(STEP_NAME.search, sides))
     return sides[::-1] if is_reversed else phrases
+
+
+def _unnamed_heat(phrase: str) -> str | None:
+    """The step that a bare `800C/1h` stands for beside cold rolling."""
+    heat = None if STEP_NAME.search(phrase) else _HEAT_AND_TIME.fullmatch(phrase)
+    return f"anneal {heat[1]}" if heat else None
 
 
 def _is_cold_rolling(phrase: str) -> bool:

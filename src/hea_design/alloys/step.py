@@ -111,7 +111,7 @@ STEP_NAME = re.compile(
 )
 _FILLER = re.compile(
     r"(?:[\s,;:/@()×+]|-(?!\d)|(?<=[a-z%])-|\.$"
-    r"|(?:at|for|to|by|and|then|followed|with|of|thickness|reduction|x)(?![a-z]))*",
+    r"|(?:as|at|for|to|by|and|then|followed|with|of|thickness|reduction|x)(?![a-z]))*",
     re.IGNORECASE,
 )
 _WORD = re.compile(

@@ -7,7 +7,7 @@ from functools import lru_cache
 from statistics import fmean
 
 from hea_design.alloys import Alloy, Condition, Route
-from hea_design.alloys.properties import APART_FROM_TEST, PROPERTIES, RANGES
+from hea_design.alloys.properties import APART_FROM_TEST, PROPERTIES, RANGES, TESTED
 from hea_design.errors import InputError
 from hea_design.planning.store.result import (
     APART_TEMP,
@@ -22,6 +22,7 @@ from hea_design.planning.store.result import (
     Result,
 )
 from hea_design.tables.dataset import Measurement
+from hea_design.tables.reading.summaries import MEAN
 from hea_design.tables.sameness import may_be_one_route, name_key
 from hea_design.tables.tabular import Record
 
@@ -47,8 +48,16 @@ class Experiment:
 
     @property
     def standing(self) -> dict[str, Result]:
-        """The results that are not withdrawn."""
-        return {name: result for name, result in self.results.items() if not result.withdrawn}
+        """The results that are not withdrawn, less a mean of the others."""
+        kept = {name: result for name, result in self.results.items() if not result.withdrawn}
+        means = {name for name in kept if MEAN.fullmatch(name)}
+        singles = (r for name, r in kept.items() if means and name not in means and not r.is_void)
+        known = {field for result in singles for field in result.values}
+        return {
+            name: result
+            for name, result in kept.items()
+            if not (name in means and known and known >= result.values.keys() & {*RANGES})
+        }
 
     @property
     def has_results(self) -> bool:
@@ -71,9 +80,8 @@ class Experiment:
         return {name: self.issued.get(name, getattr(condition, name)) for name in TEST}
 
     def made(self, result: Result | None = None) -> Alloy:
-        """The measured composition and actual route: a specimen's own, or else the button's."""
-        kept = (r for r in self.results.values() if not r.is_void)
-        own = (result or next(kept, Result())).values
+        """The measured composition and actual route: a specimen's own, or else the main one's."""
+        own = (result or self._main_result()).values
         formula = own.get("formula")
         if formula is None and self.is_analysed:
             results = (r for r in self.results.values() if not r.is_void)
@@ -81,6 +89,25 @@ class Experiment:
         if formula is None and "route" not in own:
             return self.planned
         return alloy_of(formula or self.planned.composition, own.get("route", self.planned.route))
+
+    def _main_result(self) -> Result:
+        """The one that stands for the alloy: a tested one first, and then one made as planned."""
+        return min(
+            (result for result in self.results.values() if not result.is_void),
+            key=lambda result: (result.values.keys().isdisjoint(TESTED), "route" in result.values),
+            default=Result(),
+        )
+
+    def other_state(self, result: Result, values: Record) -> Route | None:
+        """The result's route, if these values are all new measurements, made after other steps."""
+        measured, held = (each.keys() & {*MEASURED} for each in (values, result.values))
+        if not (measured and held) or measured & held or result.is_void:
+            return None
+        if "route" not in values and not held.isdisjoint(TESTED):
+            return None  # the tested state is the alloy's own, however it was made
+        old, new = self.made(result).route, self.made(Result(values)).route
+        is_alike = [step.kind for step in old] == [step.kind for step in new]
+        return None if is_alike or may_be_one_route(old, new) else old
 
     def may_be_on(self, route: Route, result: Result) -> bool:
         """Whether a result's route may be this one, with more or less of it known."""
@@ -115,11 +142,12 @@ class Experiment:
         return [row for row in rows if row.has_properties or row.phase]
 
     def summary(self, condition: Condition, wanted: Sequence[str]) -> Record:
-        """The mean of the specimens tested under `condition`, and their commonest phase.
+        """The mean of the specimens on its route and under `condition`, and their commonest phase.
 
         What is measured apart from the test, and not asked for, is given at room temperature.
         """
-        rows = self.training_rows(condition)
+        route = self.made().route
+        rows = [r for r in self.training_rows(condition) if may_be_one_route(r.alloy.route, route)]
         phases = Counter(row.phase.value for row in rows if row.phase)
         tested = [row for row in rows if _compares("", row.condition, condition)]
         summary: Record = {}

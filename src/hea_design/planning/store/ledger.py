@@ -302,6 +302,11 @@ class Ledger:
         else:
             experiment, name, result = found
         label = str(Specimen(experiment, name, result))
+        if self._line and "twins" in event and (route := experiment.other_state(result, values)):
+            raise InputError(
+                f"{label} has results as {route} on line {min(result.lines.values())}, and these "
+                f'are for other steps. {_TWO_COPIES}. Give one a new "specimen" in its lines'
+            )
         is_afresh = event.get("afresh") and result.is_void and result.unknown(values)
         if kind == "amended":
             _check_amendment(label, result, event)

@@ -1,7 +1,9 @@
 """Finding the recorded result that a row states again, whatever became of its names."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from hea_design.alloys import Alloy
 from hea_design.planning.store.experiment import Experiment
@@ -21,6 +23,7 @@ from hea_design.tables.tabular import Record
 
 _MOST_SCATTER = 2  # the ratio of two repeats
 _IF_NEW = "If it is another measurement, keep the earlier row in the table too"
+_WITHDRAW = f"withdraw it with `hea-design campaign amend`. {_IF_NEW}"
 
 
 @dataclass(eq=False)
@@ -37,10 +40,11 @@ class Entry:
     doubt: str = ""  # why it cannot be taken as a new result
 
 
-def match(ledger: Ledger, entries: Sequence[Entry], file: str) -> None:
+def match(ledger: Ledger, entries: Sequence[Entry], file: str, blank: set[Experiment]) -> None:
     """Give each recorded result to one row at most, by its name or else by its values.
 
     A result that no row states may have become one of the other rows, which then gets a `doubt`.
+    `blank` are the experiments that have an empty row in the table.
     """
     for entry in entries:
         entry.match = _by_name(ledger, entry)
@@ -55,13 +59,16 @@ def match(ledger: Ledger, entries: Sequence[Entry], file: str) -> None:
     pairs += pair_off(left, unnamed, _recorded_recipes, _stated_recipe, _fills_in)
     for specimen, entry in pairs:
         entry.match = specimen
-    _Edits(left, entries, file).mark()
+    _Edits(left, entries, file, blank).mark()
 
 
 class _Edits:
     """Pairs the results that a table lacks with the new rows that they may have become."""
 
-    def __init__(self, left: list[Specimen], entries: Sequence[Entry], file: str) -> None:
+    def __init__(
+        self, left: list[Specimen], entries: Sequence[Entry], file: str, blank: set[Experiment]
+    ) -> None:
+        self._blank = blank
         self._left = [specimen for specimen in left if not specimen.result.is_void]
         self._new, self._file = [entry for entry in entries if not entry.match], file
         matched = [(entry.match, entry) for entry in entries if entry.match]
@@ -84,6 +91,10 @@ class _Edits:
             made = specimen.experiment.made(specimen.result)
             what = "route" if made.composition == entry.alloy.composition else "formula"
             entry.doubt = f"{specimen} has the same results, as {made}. {amend.format(what)}"
+        for specimen, entry in self._paired(_any_recorded, _any_stated, self._is_moved):
+            entry.doubt = f"{specimen} has the same results. If they were moved here, {_WITHDRAW}"
+        for specimen, entry in self._averaged():
+            entry.doubt = f"{specimen} has the mean of these specimens. If it is that, {_WITHDRAW}"
         finer = pair_off(self._new, self._left, _stated, _recorded, _has_more_digits)
         edited = [(specimen, entry) for entry, specimen in finer]
         edited += self._paired(_recorded, _stated, self._is_corrected)
@@ -124,6 +135,30 @@ class _Edits:
         is_akin = set(planned.composition) == set(entry.alloy.composition)
         is_much = _equal_figures(specimen, entry) >= LEAST_AGREEING
         return (is_akin and is_much) or self._is_edited(specimen, entry)
+
+    def _is_moved(self, specimen: Specimen, entry: Entry) -> bool:
+        """Whether the row holds what was entered under another id."""
+        if specimen.experiment is entry.experiment or not specimen.experiment.is_named:
+            return False
+        least = 1 if specimen.experiment in self._blank else LEAST_AGREEING + 1
+        return _equal_figures(specimen, entry) >= least and specimen.result.is_stated_by(
+            entry.values
+        )
+
+    def _averaged(self) -> Iterator[tuple[Specimen, Entry]]:
+        """Each result with no name whose figures are the means of its alloy's new specimens."""
+        rows: dict[Experiment, list[Entry]] = defaultdict(list)
+        for entry in self._new:
+            rows[entry.experiment] += [entry] * bool(entry.specimen)
+        for specimen in self._left:
+            if not specimen.name and len(singles := rows[specimen.experiment]) > 1:
+                figures = {
+                    name: [v for each in singles if isinstance(v := each.values.get(name), float)]
+                    for name, _ in numbers_in(specimen.result.values)
+                }
+                means = {name: fmean(values) for name, values in figures.items() if len(values) > 1}
+                if means and Result.holding(dict(means)).is_stated_by(specimen.result.values):
+                    yield specimen, singles[0]
 
     def _is_corrected(self, specimen: Specimen, entry: Entry) -> bool:
         """Whether a row with another value may be this result, with an id, route or name gained."""

@@ -7,7 +7,7 @@ from itertools import count, islice
 
 from hea_design.alloys import Alloy, Composition, Condition, Route
 from hea_design.alloys.alloy import element_refusal, is_room_temperature
-from hea_design.alloys.properties import APART_FROM_TEST, PROPERTIES, TESTED
+from hea_design.alloys.properties import APART_FROM_TEST, PROPERTIES, RANGES, TESTED
 from hea_design.alloys.route import UNKNOWN_ROUTE
 from hea_design.errors import InputError, Option
 from hea_design.planning.settings import Settings
@@ -24,11 +24,17 @@ from hea_design.planning.store.result import (
     TEST,
     Result,
 )
-from hea_design.planning.store.results_file import MAX_RESULTS, ROUND_ID, own_cell, stated_values
+from hea_design.planning.store.results_file import (
+    MAX_RESULTS,
+    ROUND_ID,
+    on_plan,
+    own_cell,
+    stated_values,
+)
 from hea_design.tables.reading.reader import Table
 from hea_design.tables.reading.row import Row
 from hea_design.tables.reading.summaries import MEAN, SPREAD
-from hea_design.tables.sameness import is_vaguer, name_key
+from hea_design.tables.sameness import is_vaguer, may_be_one_route, name_key
 from hea_design.tables.tabular import Record
 
 _MOST_DRIFT_AT_PCT = 15  # a measured composition further than this from the plan is another alloy
@@ -56,6 +62,7 @@ class Recorder:
         }
         self._new_ids = (id for number in count(1) if (id := f"X{number}") not in ledger)
         self._numbers: dict[Experiment, Iterator[int]] = defaultdict(lambda: count(1))
+        self._blank: set[Experiment] = set()  # those that have a row with no outcome
         self.unchanged = 0
         self.notes: dict[str, None] = {}
 
@@ -70,13 +77,18 @@ class Recorder:
                 entries += filter(None, [self._entry(row)])
             except InputError as error:
                 table.reject(row, error)
-        match(self._ledger, entries, self._file)
+        match(self._ledger, entries, self._file, self._blank)
         for entry in entries:
             try:
                 self._take(entry)
             except InputError as error:
                 table.reject(entry.row, error)
         table.conclude()
+        for each in self._ledger.changed:
+            route, results = each.made().route, each.standing.values()
+            if not all(may_be_one_route(route, each.made(result).route) for result in results):
+                text = f"{each.id} is shown as {route}. Its other routes are learned apart from it."
+                self.notes[text] = None
         figures = [c.name for c in table.columns if c.is_unknown and c.sample and not c.holds_text]
         if figures and not entries and not table.fields & {*MEASURED}:
             raise InputError(
@@ -94,8 +106,9 @@ class Recorder:
             own_cell(row, "specimen") or "",
         )
         experiment = self._experiment(row, id, stated)
-        values = self._as_kept(experiment, stated)
+        values = self._as_kept(experiment, row, stated)
         if not (values.keys() if id else values.keys() - {"route"}) & _OUTCOMES:
+            self._blank.add(experiment)
             if not experiment.history:
                 self.notes["Rows with an alloy but no result were passed over."] = None
             self._table.accept(row, experiment.planned.route, self._settings.goal.condition)
@@ -178,9 +191,11 @@ class Recorder:
                 "and its own name under `specimen`. A second melt is a specimen too"
             )
 
-    def _as_kept(self, experiment: Experiment, stated: Record) -> Record:
+    def _as_kept(self, experiment: Experiment, row: Row, stated: Record) -> Record:
         """The values without what only repeats the plan, and with the test that was assumed."""
         planned, goal, values = experiment.planned, self._settings.goal, dict(stated)
+        if row.route and experiment.issued and not own_cell(row, "actual_route"):
+            values["route"] = str(on_plan(row.route, planned.route, self._table.step_kinds))
         for name, plan in (("formula", planned.formula), ("route", str(planned.route))):
             if values.get(name) in (plan, str(UNKNOWN_ROUTE)):
                 del values[name]
@@ -198,7 +213,7 @@ class Recorder:
         return values | test if values.keys() & {*TESTED} else values
 
     def _take(self, entry: Entry) -> None:
-        stated = stated_values(entry.row)
+        row, stated = entry.row, stated_values(entry.row)
         experiment = (
             entry.experiment
             if entry.experiment.history
@@ -212,21 +227,12 @@ class Recorder:
         else:
             found = None
         if found:
-            self._add_to(found, self._as_kept(found.experiment, stated))
+            self._add_to(found, self._as_kept(found.experiment, row, stated))
             return
-        values = self._as_kept(experiment, stated)
+        values = self._as_kept(experiment, row, stated)
         _check_complete(values)
         if entry.doubt:
             raise InputError(entry.doubt)
-        if (
-            (mean := self._ledger.specimen(experiment, "mean"))
-            and not mean.result.withdrawn
-            and len(experiment.results) == 1
-        ):
-            raise InputError(
-                f"{experiment.id} has a mean, which its single results would count twice: withdraw "
-                "it with `hea-design campaign amend`"
-            )
         experiment = self._entered(experiment)
         name = entry.specimen if entry.id or entry.specimen else self._free_name(experiment)
         details: Record = stored_values(values) | {"file": self._file}
@@ -280,7 +286,10 @@ class Recorder:
             del values["route"]
         new, was = result.unknown(values), {} if result.withdrawn else result.values
         held = Result.holding(was)
-        if stale := [key for key in held.unknown(values) if key in MEASURED and key not in new]:
+        stale = [key for key in held.unknown(values) if key in MEASURED and key not in new]
+        if result.withdrawn and new.keys() & result.values.keys() & {*RANGES}:
+            stale = []  # a retest, in which some values may well come out the same
+        if stale:
             self.notes[f"{specimen}: {', '.join(stale)} stays as amended or withdrawn."] = None
         is_remade = result.withdrawn or (result.is_void and values.get("status") != LOST)
         change: Record
@@ -288,6 +297,12 @@ class Recorder:
             change = {"values": {k: v for k, v in values.items() if k not in stale}, "afresh": True}
         elif result.withdrawn:
             change = {"values": {}}
+        elif not result.clashes(values) and (route := experiment.other_state(result, values)):
+            raise InputError(
+                f"{specimen} has results as {route}, and this row is for other steps. Give it a "
+                "name under `specimen`. If both are for one route, state it under `actual_route`, "
+                "and correct the other with `hea-design campaign amend`"
+            )
         elif both := result.differences(values):
             raise InputError(
                 f"{specimen} already has {both}. To correct that, use `hea-design campaign amend`; "

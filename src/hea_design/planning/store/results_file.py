@@ -1,9 +1,10 @@
 """A table of results, as the values that the journal keeps."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
-from hea_design.alloys import Composition, Route
+from hea_design.alloys import Composition, Route, StepKind
 from hea_design.errors import InputError
 from hea_design.planning.store.migrations import OwnColumn, Values
 from hea_design.planning.store.result import MEASURED, STATUSES, TEST
@@ -63,3 +64,19 @@ def stated_values(row: Row) -> Values:
         for name, cell in columns.items()
         if cell is not None and not is_missing(cell)
     }
+
+
+def on_plan(route: Route, plan: Route, kinds: set[StepKind] | None) -> Route:
+    """The plan with the changes in `route`, from a table that has columns for only these steps."""
+    if kinds is None or route == plan:
+        return route
+    planned, changes = [step.kind for step in plan], {step.kind: step.settings for step in route}
+    if len(changes) == len(route.steps) and all(planned.count(kind) == 1 for kind in changes):
+        kept = (step for step in plan if step.kind in changes or step.kind not in kinds)
+        return Route([replace(step, **changes.get(step.kind, {})) for step in kept], plan.origin)
+    if not kinds.issuperset(planned):
+        raise InputError(
+            f"its process columns say {route}, which does not fit the planned {plan}: write the "
+            "whole route under `actual_route`"
+        )
+    return route

@@ -34,7 +34,7 @@ _TOKENS = {
     r"|quasi-?static|dog[\s-]*bones?|cylinders?|coupons?",
     "grams": r"(?:weights|masses|amounts|charges?|compositions?)\W+(?:in )?g(?:rams?)?"
     r"|^\W*(?:(?:mass|weight)\W+|all )?(?:in )?g(?:rams)?\W*$(?<!^g)",
-    "scale": r"rockwell|brinell|knoop|(?-i:HR[ABC]|HB[WS]?|BHN|HK)",
+    "scale": r"rockwell(?:[ -]?[abc])?|brinell|knoop|(?-i:HR[ABC]|HB[WS]?|BHN|HK)",
     "basis": rf"(?P<share>{_NUMBER}\s*)?(?:(?P<weight>(?:wt|weight|mass|gew|masse){_SHARE}|wt"
     rf"|(?:%\s*|by )(?:wt|weight|mass))|(?:at|atom|atomic|mol|mole|molar){_SHARE})",
     "cooling": rf"(?!(?:water|air|oil|furnace|slow)(?![\s_-]*(?:cool|quench)))(?:{COOLING_NAME})",
@@ -64,6 +64,11 @@ _TOKENS = {
 _TOKEN = re.compile(
     "|".join(rf"(?<![^\W_])(?P<{kind}>{pattern})(?![^\W_])" for kind, pattern in _TOKENS.items())
     + r"|(?P<stop>;|\.(?=\s)|\n)",
+    re.IGNORECASE,
+)
+TEST_NAME = re.compile(
+    r"(?:uniaxial )?(?:(?P<tension>t|tens(?:ion|ile)?)"
+    r"|(?P<compression>c|comp(?:r|ression|ressive)?))(?: test)?\.?",
     re.IGNORECASE,
 )
 # `Temperature (K): 77` is `Temperature 77 K`.
@@ -359,7 +364,7 @@ def remarks_in(text: str) -> tuple[Statement, ...]:
             statement.names_test and re.search(r"\b(tested|measured|compressed)\b", part.lower())
         )
         is_short = len(statement.tokens) <= _SHORT_REMARK and not _NOT_DONE.search(part)
-        is_label = is_short and (statement.tests or statement.unreadable)  # `ECAP 4 passes`
+        is_label = is_short and (statement.tests or statement.unreadable or statement.scale)
         is_meant = statement.is_all or is_exact or is_label or statement.is_of_all_rows
         if statement and is_meant and not _PLANNED.match(part):
             remarks.append(statement)

@@ -4,18 +4,20 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice, zip_longest
 from pathlib import Path
 
 from hea_design.alloys import Condition, Route
 from hea_design.alloys.route import UNKNOWN_ROUTE
+from hea_design.alloys.step import HEAT_TREATMENTS, StepKind
 from hea_design.errors import InputError, Message, Option
 from hea_design.tables.dataset import Dataset, Measurement
 from hea_design.tables.reading.cells import Cell, decimal_mark_of, is_number
 from hea_design.tables.reading.columns.column import SOURCES, Column
 from hea_design.tables.reading.columns.headers import meaning_of
 from hea_design.tables.reading.columns.layout import OwnField, key_of, name_columns, settle
+from hea_design.tables.reading.columns.process import STAGES
 from hea_design.tables.reading.context import Context
 from hea_design.tables.reading.free_text import stated, stated_by_name
 from hea_design.tables.reading.notes import Findings, column_notes, passed_over_notes
@@ -113,6 +115,14 @@ class Table:
     def fields(self) -> set[str]:
         """The fields that the table has a column for."""
         return {"source" if column.field in SOURCES else column.field for column in self.columns}
+
+    @cached_property
+    def step_kinds(self) -> set[StepKind] | None:
+        """The steps that it has columns of settings for; None if it can state any route."""
+        if not (stages := {c.field.partition(".")[0] for c in self.columns} & STAGES.keys()):
+            return None
+        kinds = ([kind] if (kind := STAGES[stage]) else HEAT_TREATMENTS for stage in stages)
+        return None if "route" in self.fields else {kind for each in kinds for kind in each}
 
     @property
     def route(self) -> Route | None:

@@ -16,21 +16,17 @@ from hea_design.tables.dataset import Measurement
 from hea_design.tables.own_columns import free_name
 from hea_design.tables.reading.cells import Cell, is_missing, is_number
 from hea_design.tables.reading.columns.column import SOURCES, Column
-from hea_design.tables.reading.columns.elements import composition_of, element_groups
-from hea_design.tables.reading.columns.process import DONE, ROOM_TEMPERATURE
+from hea_design.tables.reading.columns.elements import composition_of, element_groups, is_nominal
+from hea_design.tables.reading.columns.process import DONE, NOT_DONE, ROOM_TEMPERATURE
 from hea_design.tables.reading.columns.results import Test, tests_of
 from hea_design.tables.reading.columns.stated_units import with_row_unit
-from hea_design.tables.reading.free_text import stated
+from hea_design.tables.reading.free_text import TEST_NAME, stated
 from hea_design.tables.reading.row_route import RouteReader
 
-_TEST_NAME = re.compile(
-    r"(?:uniaxial )?(?:(?P<tension>t|tens(?:ion|ile)?)"
-    r"|(?P<compression>c|comp(?:r|ression|ressive)?))(?: test)?\.?",
-    re.IGNORECASE,
-)
 _TEST_FIELDS = ("test", "test_temp_c")
 _RECORD_NAMES = {"formula", "route", "phase", "lower_bounds", "source", "collection"}
 _RECORD_NAMES |= {*RANGES, *_TEST_FIELDS}
+_LONE_AMOUNT = re.compile(r"[A-Z][a-z]? ?(?!100(\.0*)?$)\d+([.,]\d+)?")  # `Al0.3`, for AlxCoCrFeNi
 _NAME_SLACK_AT_PCT = 0.5
 # Rows repeat these, so a long table holds one object for each value.
 _condition = lru_cache(maxsize=256)(Condition)
@@ -71,7 +67,8 @@ class RowReader:
 
     def __init__(self, columns: list[Column], own: Iterable[str], defaults: dict[str, Any]) -> None:
         by_field = {column.field: column for column in columns}
-        self._defaults, self._formula = defaults, by_field.get("formula")
+        self._defaults = defaults
+        self._formulas = sorted((c for c in columns if c.field == "formula"), key=is_nominal)
         self._elements, self._routes = element_groups(columns), RouteReader(columns)
         self._tests = {test: dict(results) for test, results in tests_of(columns).items()}
         self._with_units = [(c, c.unit_column) for c in columns if c.meaning and c.unit_column]
@@ -157,10 +154,11 @@ class RowReader:
 
     def _composition(self, cells: list[Cell]) -> tuple[Composition | None, str | None]:
         measured = next(filter(None, (composition_of(g, cells) for g in self._elements)), None)
-        if self._formula is None or is_missing(cell := cells[self._formula.index]):
+        column = next((c for c in self._formulas if not is_missing(cells[c.index])), None)
+        if column is None:
             return measured, None
         try:
-            named = _composition_named(str(cell), self._formula.unit)
+            named = _composition_named(str(cell := cells[column.index]), column.unit)
         except InputError:
             if measured is None:
                 raise
@@ -176,6 +174,8 @@ class RowReader:
 
 def _composition_named(text: str, unit: str | None) -> Composition:
     """Molar ratios are by atom too, so at% is only needed for the likes of `Fe-20Cr-20Ni`."""
+    if _LONE_AMOUNT.fullmatch(text):
+        raise InputError(f"{text!r} is a short name, and no whole alloy: write all its elements")
     return Composition(
         with_unit(text, unit) if unit == "wt%" or re.search(r"(^|-) ?\d", text) else text
     )
@@ -183,12 +183,12 @@ def _composition_named(text: str, unit: str | None) -> Composition:
 
 def _result(repeats: list[Column], cells: list[Cell], bounds: set[str]) -> Any:
     """The phase, or the mean of a result's filled cells."""
+    if repeats[0].field == "phase":
+        return _phase(repeats, cells)
     values = []
     for column in repeats:
         if is_missing(cell := cells[column.index]):
             continue
-        if column.field == "phase":
-            return Phase.parse(str(cell))
         number = column.number(cell)
         assert number is not None
         if number.bound == "<" or (number.bound and column.field not in PROPERTIES):
@@ -196,6 +196,18 @@ def _result(repeats: list[Column], cells: list[Cell], bounds: set[str]) -> Any:
         bounds.update([column.field] if number.bound else [])
         values.append(column.converted(number))
     return round(fmean(values), 10) if len(values) > 1 else next(iter(values), None)
+
+
+def _phase(columns: list[Column], cells: list[Cell]) -> Phase | None:
+    """The class of the main phases, with those in columns such as `Second phase`."""
+    filled = [column for column in columns if not is_missing(cells[column.index])]
+    if all(column.is_adopted for column in filled):
+        return None
+    listed = [c for c in filled if not (c.is_adopted and NOT_DONE.fullmatch(str(cells[c.index])))]
+    try:
+        return Phase.parse("+".join(str(cells[column.index]) for column in listed))
+    except InputError as error:
+        raise InputError(error, *(column.way_out for column in listed)) from None
 
 
 def _take(column: Column, cell: Cell, values: dict[str, Any], bounds: set[str]) -> None:
@@ -217,7 +229,7 @@ def _test_in(column: Column, cell: Cell) -> dict[str, Any]:
     text = normalized(str(cell))
     if column.meaning and column.meaning.test:  # a flag, such as `Compression?`
         return {"test": column.meaning.test if DONE.fullmatch(text) else "tension"}
-    if column.field == "test" and (named := _TEST_NAME.fullmatch(text)):
+    if column.field == "test" and (named := TEST_NAME.fullmatch(text)):
         return {"test": named.lastgroup}
     if column.field == "test_temp_c" and is_number(cell) and (number := column.number(cell)):
         if number.bound:

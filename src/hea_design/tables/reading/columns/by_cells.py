@@ -16,11 +16,15 @@ from hea_design.tables.reading.columns.lookalikes import (
     settings_like,
 )
 from hea_design.tables.reading.columns.process import DONE, NOT_DONE, route_parser
-from hea_design.tables.reading.free_text import remarks_in, stated
+from hea_design.tables.reading.free_text import TEST_NAME, remarks_in, stated
 
 _LONGEST_CODE = 3  # letters, as in CW and HIP
 _OF_A_TEST = re.compile(r"mode|load|test|environment|tens|compr|^[tc]\W+(or )?[tc]$")
 _OF_CONDITIONS = re.compile(r"(?i)\b(test(ing)?|environment)\b(?!\W*(id|no|n\w+er|name|label|lab))")
+_OF_MORE_PHASES = re.compile(
+    r"(?i)((second(ary)?|2nd|third|minor|other|additional|extra)[ _-]*phases?|phase[ _]*[23]"
+    r"|(precipitates?|intermetallics?)([ _](phases?|type))?)( ?\((s|xrd|sem|tem)\))?"
+)
 _OF_A_PROCESS = re.compile(rf"{SYNTHESIS}|process|treat|step|stage|state|condition|method|tmp|^$")
 
 
@@ -39,13 +43,15 @@ def adopt(columns: Sequence[Column]) -> None:
         has_process = "route" in fields or any(other.is_process for other in columns)
         is_note = has_process and is_bookkeeping(column)  # it is held against the route instead
         field = _test_field(column, cells)
+        if "phase" in fields and _OF_MORE_PHASES.fullmatch(column.header):
+            field = "phase"
         if not field and _holds_kinds_of_rolling(column, cells, fields):
             field = "roll.step"
         if not field and _holds_cooling(column, cells):
             field = "cooling"
         if not field and not is_note and _holds_routes(column, cells, "route" in fields):
             field = "route"
-        if field and (field == "route" or field not in fields):
+        if field and (field in ("route", "phase") or field not in fields):
             column.meaning, column.is_adopted = Meaning(field), True
 
 
@@ -77,7 +83,8 @@ def _holds_conditions(column: Column) -> bool:
 
 def _test_field(column: Column, cells: list[str]) -> str | None:
     is_headed_so = _OF_A_TEST.search(column.header.lower())
-    if set(cells) == {"T", "C"} or (set(cells) < {"T", "C"} and is_headed_so):
+    named = {name and name.lastgroup for name in map(TEST_NAME.fullmatch, cells)}
+    if None not in named and (len(named) > 1 or is_headed_so):
         return "test"
     statement = [stated(cell) for cell in cells]
     if _holds_conditions(column):

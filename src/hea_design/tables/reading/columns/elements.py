@@ -76,10 +76,14 @@ def element_groups(columns: Sequence[Column]) -> list[list[Column]]:
     is_repeated = len({column.field for column in elements}) < len(elements)
 
     def rank(column: Column) -> tuple[bool, bool]:
-        is_nominal = not re.search(MEASURED, f"{column.group} {column.header}".lower())
-        return (is_nominal, column.unit == "wt%") if is_repeated else (False, False)
+        return (is_nominal(column), column.unit == "wt%") if is_repeated else (False, False)
 
     return [list(group) for _, group in groupby(sorted(elements, key=rank), rank)]
+
+
+def is_nominal(column: Column) -> bool:
+    """Whether its amounts are not said to be measured."""
+    return not re.search(MEASURED, f"{column.group} {column.header}".lower())
 
 
 def composition_of(columns: Sequence[Column], cells: list[Cell]) -> Composition | None:

@@ -33,7 +33,7 @@ _COMPUTED = re.compile(
     r"|meets_goal|misses|warning|in_domain|nearest|density_g_cm3|cost_usd_kg|solidus_c"
 )
 _COMMENTARY = ("why", "change", "not_counted", "property")
-_MAY_REPEAT = ("", "label", "route", COMPUTED, UNIT, *SOURCES, *OBSERVED)
+_MAY_REPEAT = ("", "formula", "label", "route", COMPUTED, UNIT, *SOURCES, *OBSERVED)
 
 Headings = dict[str, Statement]  # the text around a table, by where it stands
 
@@ -173,7 +173,7 @@ def _take_notes_from_header(columns: list[Column], headings: Headings) -> None:
 
 
 def _choose_formula(columns: list[Column]) -> None:
-    """One column is the formula. Names, and formulas beside element columns, are labels."""
+    """One column is the formula, and one may be its analysis. The others are labels."""
     named = [column for column in columns if column.field in ("formula", "label")]
     has_elements = any(column.is_element for column in columns)
     if not has_elements and not any(c.is_mapped or c.share_read_by(_alloy) for c in named):
@@ -189,10 +189,16 @@ def _choose_formula(columns: list[Column]) -> None:
             column.field == "formula",
         )
 
-    best = max(named, key=rank, default=None)
+    measured = [c for c in named if not elements.is_nominal(c) and c.share_read_by(_alloy)]
+    best = max((column for column in named if column not in measured), key=rank, default=None)
+    is_backed = best and (best.share_read_by(_alloy) or not measured)  # and no mere name
+    chosen = [*measured[:1], best if is_backed else None]
+    if best and best.is_mapped:
+        chosen = [best]
     for column in named:
         is_formula = column.field == "formula" or not has_elements or column.share_read_by(_alloy)
-        column.meaning = Meaning("formula", column.unit) if column is best and is_formula else None
+        is_chosen = column in chosen and is_formula
+        column.meaning = Meaning("formula", column.unit) if is_chosen else None
 
 
 def _alloy(text: str) -> None:
