@@ -22,7 +22,7 @@ def _exact(trial, index, wanted):
 
 def errors_by_model(trial, name, wanted):
     """Each model's absolute errors in one property, and the paper of each row."""
-    index = PROPERTIES.index(name)
+    index = list(PROPERTIES).index(name)
     rows, measured = _exact(trial, index, wanted)
     errors = {k: abs(from_latent(mean)[rows, index] - measured) for k, mean in trial.means.items()}
     return errors, np.array([row.source for row in trial.rows])[rows]
