@@ -119,6 +119,14 @@ def test_other_formats_are_named(tmp_path):
             read_table(tmp_path / f"lab.{suffix}")
 
 
+def test_a_frames_index_and_summaries_are_read():
+    frame = pd.DataFrame({"Alloy": ["CoCrNi"] * 2, "YS": [390, 410]})
+    rows = hd.read_table(pd.concat({"tension": frame, "compression": frame}))
+    assert [row.condition.test for row in rows] == ["tension"] * 2 + ["compression"] * 2
+    means = frame.groupby("Alloy").agg({"YS": ["mean", "std", "count"]})
+    assert [row.yield_mpa for row in hd.read_table(means)] == [400]
+
+
 def test_a_data_frame_or_records_give_what_their_file_gives(tmp_path):
     path = tmp_path / "lab.csv"
     lines = [f"Al0.{x}CoCrNi,rolled 80%,1.{x}25,{'>50' * (x == 1)},S{x}" for x in range(1, 6)]

@@ -28,6 +28,9 @@ _UNIT = re.compile(
 _ADDITION = rf"({_NUMBER}) ?([A-Z][a-z]?)"
 _BALANCE = re.compile(rf"([A-Z][a-z]?)((?: ?- ?{_ADDITION})+)")
 _AMOUNT_FIRST = re.compile(rf"(?:{_ADDITION} ?-? ?)+")
+_NUMBERED = re.compile(r"((?:[A-Z][a-z]?){3,})[ _]([1-9]\d?)")  # `CoCrFeNi 2`
+# After an alloy in molar ratios, `-Al5` may be 5 at%, and ` C` any amount.
+_UNCLEAR_ADDITION = re.compile(r"(?:[A-Z][a-z]?){3,}(?:-([A-Z][a-z]?[1-9][\d.]*)| ([CNB]))")
 _SAME = str.maketrans("·∙•⋅–—−‐", "....----", "_$\u200b\ufeff")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
@@ -41,6 +44,9 @@ def parse_formula(text: str) -> Amounts:
         raise InputError(f"a formula has at most {MAX_FORMULA_LENGTH} characters, not {len(text)}")
     if amounts := _plain_amounts(text):
         return amounts
+    if numbered := _NUMBERED.fullmatch(text.strip()):
+        name, number = numbered.groups()
+        raise InputError(f"formula {text!r}: write {name}{number}, or {name} for a sample's number")
     plain = re.sub(r"_\{([^{}]*)\}", r"\1", uncited(normalized(text)))
     plain = " ".join(re.sub(r"</?sub>", "", plain).translate(_SAME).split())
     plain = re.sub(r"(?<=\d),(?=\d)", ".", plain)
@@ -111,6 +117,11 @@ def _amounts(body: str, unit: str | None) -> Amounts:
 
 def _check_additions(body: str) -> None:
     """In `CoCrFeMnNi-C` or `CoCrNi(Al)`, the last part is an addition, and no equal share."""
+    if unclear := _UNCLEAR_ADDITION.fullmatch(body):
+        raise InputError(
+            f"{unclear[1] or unclear[2]} may be an addition or a molar ratio: write the formula "
+            "as (CoCrNi)95Al5 or as CoCrNiAl0.5"
+        )
     parts = [
         part for part in re.split(r"(?<!\d[eE])-|[,;]|\((?=[A-Z][a-z]?\)$)", body) if part.strip()
     ]

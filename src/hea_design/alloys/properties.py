@@ -68,7 +68,7 @@ YIELD = Property(
     name="yield", column="yield_mpa", label="yield", title="Yield strength", unit="MPa",
     range=(5, 10_000), least_lab_sd=0.08,
     highest_limit=10_000, example_limit=800, limit_help="Lowest yield strength.",
-    headers=rf"(02)?(offset)?{_TESTED}(yield(strength|stress|point)?|t?ys"
+    headers=rf"(02)?(offset|lower(?=yield))?{_TESTED}(yield(strength|stress|point)?|t?ys"
     r"|proof(stress|strength)|(σ|sigma)(y|ys|02)|sy)(02)?(offset)?",
     long_names=("yield", "yieldstrength", "yieldstress"),
     symbols="",
@@ -90,7 +90,7 @@ UTS = Property(
     headers=r"u[tc]s|(compressive|compression|tensile)strength|rm|(σ|sigma)(uts|u|b)"
     r"|ultimate(tensile|compressive)?(strength|stress)",
     long_names=("tensilestrength",),
-    symbols=r"max|peak|ultimate|fracture|break|zug|tensile|^s?u$",
+    symbols=r"max|peak|ultimate|fracture|break|zug|tensile|^s?u$|^ts$",
 )  # fmt: skip
 HARDNESS = Property(
     name="hardness", column="hardness_hv", label="hardness", title="Hardness", unit="HV",

@@ -49,7 +49,7 @@ class Cooling(StrEnum):
             k_s = float(rate[1].replace(",", ".")) / (3600 * hours)
             return next((slow for slow, most in _FASTEST_K_S.items() if k_s < most), cls.WQ)
         for cooling, names in _COOLING_NAMES.items():
-            if re.fullmatch(names, str(text).strip(), re.IGNORECASE):
+            if re.fullmatch(f"(?:in )?(?:{names})", str(text).strip(), re.IGNORECASE):
                 return cooling
         raise InputError(f"cooling is {text!r}: use {', '.join(cls)}")
 
@@ -82,9 +82,10 @@ _KIND_NAMES = {
     StepKind.AGE: r"age?ing|aged?",
 }
 _COOLED = r"(?:[\s_-]*(?:cool|quench)(?:ing|ed)?)?"
+_BATH = r"(?:(?:iced?|cold)[ -])?(?:water|oil)"
 _COOLING_NAMES = {
     Cooling.AC: rf"a\.?[cq]\.?|air{_COOLED}|(?:cool|quench)(?:ing|ed)? in air",
-    Cooling.WQ: rf"[wo]\.?q\.?|(?:water|oil){_COOLED}|quench(?:ing|ed)?(?: in (?:water|oil))?",
+    Cooling.WQ: rf"[wo]\.?q\.?|{_BATH}{_COOLED}|quench(?:ing|ed)?(?: in {_BATH})?",
     Cooling.FC: rf"f\.?c\.?|(?:furnace|slow(?:ly)?){_COOLED}|cool(?:ing|ed)? in (?:the )?furnace",
 }
 _COOLING_RATE = (
@@ -111,9 +112,12 @@ STEP_NAME = re.compile(
 )
 _FILLER = re.compile(
     r"(?:[\s,;:/@()×+]|-(?!\d)|(?<=[a-z%])-|\.$"
+    r"|(?:in|under) (?:an? )?(?:vacuum|argon|ar|air)(?: atmosphere)?"
+    r"(?![a-z])(?![\s-]*(?:cool|quench))"
     r"|(?:as|at|for|to|by|and|then|followed|with|of|thickness|reduction|x)(?![a-z]))*",
     re.IGNORECASE,
 )
+_AT_ROOM = re.compile(r"\b(room[ -]temp(erature)?|ambient temperature|RT)\b", re.IGNORECASE)
 _WORD = re.compile(
     rf"(?:{COOLING_NAME})(?![a-z])|"
     rf"(?P<number>-?(?:\d+(?:\.\d+|,\d\d?(?!\d))?|\.\d+))\s*(?:°|˚|o(?=c)|deg(?:rees?)?)?\s*(?P<unit>[a-z]+|%)",
@@ -140,7 +144,9 @@ class Step:
                 continue
             if name not in SETTINGS_OF[self.kind]:
                 takes = " and ".join(SETTINGS_OF[self.kind])
-                raise InputError(f"{self.kind} takes {takes}, but no {name}")
+                is_hot = self.kind in COLD_WORK and name == "temp_c"
+                advice = ": it is at room temperature, and else write hot-roll" * is_hot
+                raise InputError(f"{self.kind} takes {takes}, but no {name}{advice}")
             value = checked_number(f"{name} of {self.kind}", value, *_LIMITS[name])
             # Kept as printed (times to 0.1 s), so that the text parses back to the same step.
             kept = round(value * 3600, 1) / 3600 if name == "time_h" else round(value, 2)
@@ -157,6 +163,7 @@ class Step:
         name = STEP_NAME.search(text)
         kind = StepKind.parse(name[0] if name else re.split(r"\s*\d", text)[0] or text)
         rest = STEP_NAME.sub(" ", text, count=1)
+        rest = _AT_ROOM.sub(" ", rest) if kind in COLD_WORK else rest
         found: dict = {}
         position = 0
         while (position := _FILLER.match(rest, position).end()) < len(rest):  # type: ignore[union-attr]

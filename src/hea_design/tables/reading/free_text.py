@@ -71,6 +71,15 @@ TEST_NAME = re.compile(
     r"|(?P<compression>c|comp(?:r|ression|ressive)?))(?: test)?\.?",
     re.IGNORECASE,
 )
+_MINUS = re.compile(r"(?<![^\W_])(?<![%)\]])[−–](?=\d)|(?<=[(\[])[−–-] (?=\d)|^[−–]")
+_FOREIGN = {
+    r"[压壓圧][缩縮]|압축|druck(?:versuch|test|prüfung|festigkeit)\w*|^druck$|сжати\w*"
+    r"|compres(?:ión|são|sione)": "compression",
+    r"拉伸|引張|인장|zugversuch\w*|растяжени\w*|\btraction|tracción|tração|trazione": "tension",
+    r"[室常][温溫]|상온|raumtemperatur|комнатн\w+": "RT",
+    r"高[温溫]|고온|hochtemperatur": "at high temperature",
+    r"[试試][验驗験]|[测測][试試]|性能|시험": "test",
+}
 # `Temperature (K): 77` is `Temperature 77 K`.
 _UNIT_FIRST = re.compile(rf"[(\[] ?(°? ?[CKF]|h|min|%) ?[)\]]\W{{0,3}}?(-?{_NUMBER})(?![\w.])")
 # `Comp.` is as often a composition, so it needs a test's word beside it.
@@ -200,7 +209,9 @@ class Statement:
 @lru_cache(maxsize=4096)
 def stated(text: str) -> Statement:
     """Read `text`. A setting belongs to the step or the test that it stands beside."""
-    plain = re.sub(r"(?<=\s)[−–](?=\d)|^[−–]", "-", with_usual_units(text[:_LONGEST]))
+    plain = _MINUS.sub("-", with_usual_units(text[:_LONGEST]))
+    for foreign, english in _FOREIGN.items():
+        plain = re.sub(foreign, f" {english} ", plain, flags=re.IGNORECASE)
     plain = _COMP.sub(r"\1compression ", plain.replace("_", " "))
     plain = _UNIT_FIRST.sub(r"\2 \1", re.sub(r"(?<=\d),(?=\d{3}\b)", "", plain))
     statement = Statement(plain, tokens=list(_TOKEN.finditer(plain)))

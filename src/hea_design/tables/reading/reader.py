@@ -191,7 +191,8 @@ class Table:
 
     def reject(self, row: Row, reason: object) -> None:
         """Count a row as bad."""
-        self._reject(row.number, row.cells, reason)
+        told = InputError(f"its result {row.part}: ", reason) if row.part else reason
+        self._reject(row.number, row.cells, told)
 
     def conclude(self) -> None:
         """Raise one error for all the problems and, unless they may be skipped, the bad rows."""

@@ -16,7 +16,13 @@ from hea_design.tables.dataset import Measurement
 from hea_design.tables.own_columns import free_name
 from hea_design.tables.reading.cells import Cell, is_missing, is_number
 from hea_design.tables.reading.columns.column import SOURCES, Column
-from hea_design.tables.reading.columns.elements import composition_of, element_groups, is_nominal
+from hea_design.tables.reading.columns.elements import (
+    check_is_trace,
+    composition_of,
+    element_groups,
+    element_in_ppm,
+    is_nominal,
+)
 from hea_design.tables.reading.columns.process import DONE, NOT_DONE, ROOM_TEMPERATURE
 from hea_design.tables.reading.columns.results import Test, tests_of
 from hea_design.tables.reading.columns.stated_units import with_row_unit
@@ -70,6 +76,7 @@ class RowReader:
         self._defaults = defaults
         self._formulas = sorted((c for c in columns if c.field == "formula"), key=is_nominal)
         self._elements, self._routes = element_groups(columns), RouteReader(columns)
+        self._in_ppm = [(c, symbol) for c in columns if (symbol := element_in_ppm(c))]
         self._tests = {test: dict(results) for test, results in tests_of(columns).items()}
         self._with_units = [(c, c.unit_column) for c in columns if c.meaning and c.unit_column]
         names = (*_TEST_FIELDS, "collection", "lower_bounds", *SOURCES)
@@ -110,6 +117,9 @@ class RowReader:
             if not is_missing(cell := cells[column.index]):
                 tried(_take, column, cell, common, listed)
         composition, disagreement = tried(self._composition, cells) or (None, None)
+        for column, symbol in self._in_ppm:
+            if composition and symbol not in composition:
+                tried(check_is_trace, column, cells[column.index], symbol)
         route, rows = tried(self._routes.read, cells), []
         for position, (test, results) in enumerate(self._tests.items()):
             values, bounds = {}, set(listed)

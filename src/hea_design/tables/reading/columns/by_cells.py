@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from hea_design.alloys import Cooling, Origin
+from hea_design.alloys import Cooling, Origin, Phase
 from hea_design.alloys.alloy import is_room_temperature
 from hea_design.alloys.elements import SYMBOLS
 from hea_design.errors import InputError, Message
@@ -45,6 +45,9 @@ def adopt(columns: Sequence[Column]) -> None:
         field = _test_field(column, cells)
         if "phase" in fields and _OF_MORE_PHASES.fullmatch(column.header):
             field = "phase"
+        if "phase" not in fields and _holds_diffraction(column):
+            column.meaning = Meaning("phase")
+            continue
         if not field and _holds_kinds_of_rolling(column, cells, fields):
             field = "roll.step"
         if not field and _holds_cooling(column, cells):
@@ -106,6 +109,10 @@ def _holds_kinds_of_rolling(column: Column, cells: list[str], fields: set[str]) 
     headers = "roll|work|deform|hot|cold|type" if "roll.pct" in fields else "roll"
     are_kinds = {cell.lower() for cell in cells} <= {"hot", "cold", "warm"}
     return are_kinds and bool(re.search(headers, column.header.lower()))
+
+
+def _holds_diffraction(column: Column) -> bool:
+    return "xrd" in column.header.lower() and column.share_read_by(Phase.parse) > 0.5
 
 
 def _holds_cooling(column: Column, cells: list[str]) -> bool:

@@ -104,7 +104,8 @@ class Column:
     def error(self, cell: Cell, reason: object) -> InputError:
         """A complaint about one of its cells."""
         return InputError(
-            f"{self.name} is {str(cell)[:60]!r}: {reason}",
+            f"{self.name} is {str(cell)[:60]!r}: ",
+            reason if isinstance(reason, Message) else str(reason),
             self.way_out,
             field=self.field or self.name,
         )

@@ -6,18 +6,19 @@ from itertools import groupby
 
 from hea_design.alloys import Composition
 from hea_design.alloys.composition import SMALLEST_AT_PCT
-from hea_design.alloys.elements import ALLOYING_ELEMENTS, CARBON, DEFAULT_ELEMENTS
+from hea_design.alloys.elements import ALLOYING_ELEMENTS, CARBON, DEFAULT_ELEMENTS, symbol_named
 from hea_design.alloys.formula import distance_from_whole, is_whole
-from hea_design.errors import InputError
-from hea_design.tables.reading.cells import Cell
+from hea_design.errors import InputError, Message
+from hea_design.tables.reading.cells import Cell, is_number
 from hea_design.tables.reading.columns.column import IGNORE, Column
-from hea_design.tables.reading.columns.headers import MEASURED, Meaning
+from hea_design.tables.reading.columns.headers import MEASURED, Meaning, readings
 
 _BASES = ("at%", "wt%")
 _BALANCE = re.compile(r"bal(ance)?\.?|rem(ainder)?\.?|rest|base", re.IGNORECASE)
 _LARGEST_RATIO_SUM = 20
 _LARGEST_ADDITION = 20  # of an element that is listed beside a formula
 _LEAST_COUNT = 3  # no alloy has this molar ratio of N or B
+_LEAST_ADDITION_PPM = 500  # by weight, a quarter of an at% of carbon
 _ROUNDING_NOISE = 1e-9
 
 
@@ -115,6 +116,21 @@ def composition_of(columns: Sequence[Column], cells: list[Cell]) -> Composition 
     least = sum(amounts.values()) * SMALLEST_AT_PCT / 100
     amounts = {symbol: amount for symbol, amount in amounts.items() if amount >= least}
     return Composition.from_wt_pct(amounts) if "wt%" in units else Composition(amounts)
+
+
+def element_in_ppm(column: Column) -> str | None:
+    """The alloying element of a user's column such as `C (ppm)`."""
+    words = readings(column.header)[-1][0]
+    is_ppm = column.is_unknown and any("ppm" in word for word in words)
+    symbols = (symbol_named(word) for word in words if is_ppm)
+    return next((symbol for symbol in symbols if symbol in DEFAULT_ELEMENTS), None)
+
+
+def check_is_trace(column: Column, cell: Cell, symbol: str) -> None:
+    """Refuse an amount in ppm that would change an alloy whose composition leaves it out."""
+    if is_number(cell) and (ppm := column.number(cell)) and ppm.value >= _LEAST_ADDITION_PPM:
+        advice = f"that is more than a trace: put the {symbol} in the composition, or give "
+        raise column.error(cell, Message(advice, column.mapped_to(IGNORE)))
 
 
 def _are_ratios(amounts: list[float], units: set[str | None]) -> bool:

@@ -88,6 +88,7 @@ def settle(
         if not column.is_mapped and _is_only_a_namesake(column):
             column.meaning = None
     process.settle_stages(columns)
+    process.refuse_unclear_order(columns)
     elements.settle_symbols(columns, rows)
     _choose_formula(columns)
     process.settle_route_texts(columns)
@@ -199,6 +200,13 @@ def _choose_formula(columns: list[Column]) -> None:
         is_formula = column.field == "formula" or not has_elements or column.share_read_by(_alloy)
         is_chosen = column in chosen and is_formula
         column.meaning = Meaning("formula", column.unit) if is_chosen else None
+        if best and not (is_chosen or best.is_mapped) and _starts_another_table(column, best):
+            column.refuse("names other alloys: give each table a sheet of its own")
+
+
+def _starts_another_table(column: Column, formula: Column) -> bool:
+    first, second = (re.sub(r"[\W\d_]", "", each.header.lower()) for each in (column, formula))
+    return first == second and column.sample != formula.sample and column.share_read_by(_alloy) > 0
 
 
 def _alloy(text: str) -> None:

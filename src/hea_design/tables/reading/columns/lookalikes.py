@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Iterator, Sequence
 
-from hea_design.alloys.elements import DEFAULT_ELEMENTS, symbol_named
+from hea_design.alloys.elements import symbol_named
 from hea_design.alloys.properties import HARDNESS, PROPERTIES, RANGES, TESTED
 from hea_design.errors import Message
 from hea_design.tables.reading.columns.column import IGNORE, Column
@@ -57,7 +57,7 @@ _PROCESS_LIKE = re.compile(
     r"anneal|homogen|roll|forg|quench|heattreat|age?ing|^age|^hip|^ht\d?|solutioni|swag|extru"
     r"|sinter|^hpt|ecap|coldwork|working|deform|prestrain|recrystall|cooling|drawing|reduction"
     r"|^temp(erature|[^l]|$)|(test(ing)?|soak|furnace|oven)t(emp|$)|^(hold(ing)?|soak)?(time|duration)"
-    r"|温度|溫度|온도|退火|时效|轧"
+    r"|温度|溫度|온도|температур|退火|时效|轧|圧延|압연|прокат|отжиг|walz|glüh|laminage|recuit|^rr$"
 )
 _NO_SETTING = re.compile(
     r"^t[msglc]$|melt|solidus|liquidus|solvus|trans|curie|debye|dbtt|onset|peak"
@@ -72,9 +72,17 @@ _HEAT_UNIT = re.compile(r"(?<![/\d])(?<!\d )(° ?[cf]\b|[℃℉])(?!/)|[(\[] ?(d
 _MOMENT = re.compile(r"\d(:\d\d|[-/.]\d+[-/.]\d)")
 _ROW_FLAG = re.compile(
     r"(is )?((?P<out>invalid|outlier|(exclude|discard|reject|omit|ignore)(d|t?ed)?)"
+    r"|(?P<kind>((test|data|value|result) )?(status|type|origin|quality|flag)"
+    r"|(note|comment|remark)s?)"
     r"|valid(ity)?|included?|use|keep|accepted)( (test|row|result|data|point))?( y n| yes no)?"
 )
-_LEAST_ADDITION_PPM = 500  # by weight, a quarter of an at% of carbon
+_NO_MEASUREMENT = re.compile(
+    r"(?i)invalid|outlier|(reject|exclud|discard|predict|calculat|simulat)(ed|ion)"
+)
+_NO_COLUMN_STATES = {
+    "after", "before", "cycles", "intermediate", "pass", "passes", "post", "pre", "prior", "strain",
+    "subsequent", "turns",
+}  # fmt: skip
 _USUAL_NAMES = {
     **{column: each.long_names for column, each in PROPERTIES.items()},
     "grain_size_um": ("grainsize",),
@@ -112,14 +120,14 @@ def refuse_lookalikes(columns: Sequence[Column], own: Sequence[str]) -> None:
         if column.is_unknown and _marks_rows_out(column) and not fields.isdisjoint(OBSERVED):
             advice = "marks rows to leave out: delete or hide them, or give "
             column.refuse(Message(advice, column.mapped_to(IGNORE)))
-        if column.is_unknown and (symbol := _addition_in_ppm(column)):
-            advice = f"is more than a trace: put the {symbol} in the composition, or give "
-            column.refuse(Message(advice, column.mapped_to(IGNORE)))
         if not (column.is_unknown and is_filled) or _is_plainly_own(column):
             continue
         field = _field_like(column, own)
         if field in TESTED and unitless_temperature(column.header):
             refuse_unclear_result(column, field)
+        elif _needs_a_route(column, fields):
+            advice = "tells of a step that no column can state: write it in a route, or give "
+            column.refuse(Message(advice, column.mapped_to(IGNORE)))
         elif options := settings_like(column):
             reason = "looks like an element or a process setting, but is not understood"
             column.refuse(reason, *options, IGNORE)
@@ -149,7 +157,7 @@ def hints(columns: Sequence[Column]) -> Iterator[str]:
         unit = unit_in(column.header)
         name = "".join(readings(column.header)[0][0])
         is_modulus = unit == "gpa" and len(name) == 1 and name != "σ"
-        if not unit or is_modulus or _is_plainly_own(column) or "pressure" in name:
+        if not unit or is_modulus or _is_plainly_own(column) or re.search("pressure|hard", name):
             continue
         fitting = (p for p in _HINTED if Meaning(p.column).takes(unit))
         likely = next((each for each in fitting if re.search(each.symbols or "", name)), None)
@@ -157,20 +165,21 @@ def hints(columns: Sequence[Column]) -> Iterator[str]:
             yield Message(f"  if it is the {likely.label}, give ", column.mapped_to(likely.column))
 
 
+def _needs_a_route(column: Column, fields: set[str]) -> bool:
+    """Whether it gives a step's place, or its working in other terms than a reduction."""
+    words = _words(column)
+    if "thickness" in words and words & {"initial", "starting", "original"}:
+        return not any(field == "route" or field.endswith(".pct") for field in fields)
+    return bool(words & _NO_COLUMN_STATES and settings_like(column))
+
+
 def _marks_rows_out(column: Column) -> bool:
-    """Whether it says no under `Valid`, or yes under `Exclude`."""
+    """Whether it says no under `Valid`, or yes under `Exclude`, or `invalid` under `Status`."""
     flag = _ROW_FLAG.fullmatch(" ".join(readings(column.header)[-1][0]))
-    marks = DONE if flag and flag["out"] else NOT_DONE
-    return bool(flag) and any(marks.fullmatch(str(cell)) for cell in column.sample)
-
-
-def _addition_in_ppm(column: Column) -> str | None:
-    """The element of a column such as `C (ppm)`, if there is enough of it to change the alloy."""
-    words = readings(column.header)[-1][0]
-    is_ppm = any(word.endswith("ppm") or word.startswith("ppm") for word in words)
-    symbols = [symbol for word in words if (symbol := symbol_named(word)) in DEFAULT_ELEMENTS]
-    is_added = is_ppm and max(column.bare_numbers(), default=0) >= _LEAST_ADDITION_PPM
-    return symbols[0] if symbols and is_added else None
+    if flag is None:
+        return False
+    marks = DONE if flag["out"] else _NO_MEASUREMENT if flag["kind"] else NOT_DONE
+    return any(marks.fullmatch(str(cell)) for cell in column.sample)
 
 
 def _words(column: Column) -> set[str]:
@@ -205,7 +214,7 @@ def settings_like(column: Column) -> list[str]:
     if _TIME_UNIT.search(header) or (is_process and unit in UNITS["h"]):
         return [f"{[*stages, 'anneal'][0]}_time_h"]
     is_t = re.match(r"t\s*($|[(\[/,])", header) and max(column.bare_numbers(), default=0) >= 20
-    if is_t or _HEAT_UNIT.search(header) or (is_process and re.search("temp|[温溫온]", name)):
+    if is_t or _HEAT_UNIT.search(header) or (is_process and re.search("temp|темп|[温溫온]", name)):
         scales = "c" if unit in UNITS["c"] else "kc" if looks_like_kelvin(column) else "ck"
         stages = stages[:1] or (["test"] if "test" in name else ["test", "anneal"])
         return [f"{stage}_temp_{scale}" for stage in stages for scale in scales]

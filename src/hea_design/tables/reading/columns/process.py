@@ -69,6 +69,17 @@ def settle_stages(columns: Sequence[Column]) -> None:
             column.meaning = Meaning(column.field.replace("step", "pct"))
 
 
+def refuse_unclear_order(columns: Sequence[Column]) -> None:
+    """A solution treatment is done before cold rolling as often as after it."""
+    rolls = [c.index for c in columns if c.field.partition(".")[0] in ("roll", "cold_roll")]
+    for column in columns:
+        stage, _, setting = column.field.partition(".")
+        if stage == "solution" and not column.is_mapped and rolls and column.index > min(rolls):
+            ending = "" if setting == "step" else f"_{setting}"
+            reason = "may come after the rolling or before it"
+            column.refuse(reason, f"anneal{ending}", f"solution{ending}")
+
+
 def settle_route_texts(columns: Sequence[Column]) -> None:
     """Under a header such as `Condition`, cells may be names, tests or settings."""
     texts = [column for column in columns if column.field == "route"]

@@ -11,6 +11,7 @@ from hea_design.tables.reading.free_text import AMOUNTS, StatedUnit, Statement, 
 from hea_design.tables.reading.units import is_converted, unit_named, unit_text
 
 _MOST_GPA = 30
+_MOST_FRACTION = 1.5  # a very ductile alloy stretches by more than its length
 _MOST_WORKING_RATIO = 20
 _UNIT_HEADER = re.compile(r"\b(units?|uom|basis)\b", re.IGNORECASE)
 _BASIS_WORDS = {"weight": "wt%", "mass": "wt%", "by weight": "wt%", "by atom": "at%"}
@@ -96,7 +97,7 @@ def refuse_doubtful_units(columns: Sequence[Column]) -> None:
             column.refuse("has no unit", *(reversed(times) if is_minutes else times))
         elif quantity == "c" and looks_like_kelvin(column):
             column.refuse("has no unit, and looks like kelvin", f"{stem}_k", f"{stem}_c")
-        elif quantity == "pct" and max(column.bare_numbers()) < 1:
+        elif quantity == "pct" and _looks_like_fractions(column.bare_numbers()):
             column.refuse(
                 "has no unit, and looks like fractions", f"{stem}_fraction", f"{stem}_pct"
             )
@@ -112,6 +113,10 @@ def looks_like_kelvin(column: Column) -> bool:
         (n > 100 and (round(n) % 25 == 23 or round(n) % 10 == 3)) or 285 < n < 300 or n in (4.2, 77)
         for n in numbers
     )
+
+
+def _looks_like_fractions(numbers: list[float]) -> bool:
+    return min(numbers) < 1 and max(numbers) < _MOST_FRACTION
 
 
 def _may_be_ratio_of_areas(column: Column) -> bool:
@@ -164,6 +169,7 @@ def _attach(units: Column, columns: Sequence[Column]) -> None:
     """A unit column is for the column that it names, or else for all that can be in its units."""
     named = {unit for cell in units.sample if (unit := _unit_of(cell))}
     able = [c for c in columns if c.meaning and any(map(c.meaning.takes, named))]
+    able = [c for c in able if c.field != "formula" or named & {"at%", "wt%"}]
     able = [c for c in able if _lacks_unit(c)] or [c for c in able if c.index == units.index - 1]
     able = [c for c in able if not c.unit_column or c.index > c.unit_column.index]
     subject = _UNIT_HEADER.sub("", units.header.replace("_", " ")).strip(" ()[]")

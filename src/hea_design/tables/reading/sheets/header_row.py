@@ -17,7 +17,7 @@ SEARCHED_ROWS = 30
 _FORMULA = re.compile(rf"(?:(?:{'|'.join(PAPER_ELEMENTS)})[\d.]*){{3,}}")
 _NOT_MEASURED = re.compile(r"predict|calculat|simulat|model|literature|target|required", re.I)
 _PART_OF_RESULT = re.compile(
-    r"(mean|av[eg]\w*|s\.?d|st\w*\.?( dev\w*)?|err\w*|±|rt|n|min|max)\.?", re.I
+    r"(mean|av[eg]\w*|s\.?d|st\w*\.?( dev\w*)?|err\w*|±|rt|n|count|size|min|max)\.?", re.I
 )
 
 
@@ -72,6 +72,10 @@ def find_header(rows: Sequence[NumberedRow], is_named: Callable[[str], bool]) ->
         headers, outer = _joined(texts[first], best.headers, keep_names=True)
         groups = [f"{a} {b}".strip() for a, b in zip_longest(outer, best.groups, fillvalue="")]
         best = HeaderRow(headers, groups, [rows[first], *best.rows], "", count(headers))
+    for text in texts[:first]:  # as in a saved pivot table
+        for index, (cell, header) in enumerate(zip(text, best.headers, strict=False)):
+            if not header and (meaning := meaning_of(cell)) and meaning.field in RANGES:
+                best.headers[index] = cell
     return best._replace(title="\n".join(" ".join(filter(None, text)) for text in texts[:first]))
 
 

@@ -67,8 +67,9 @@ def _rows_of(source: Any) -> Iterable[Iterable[Any]]:
 
 def _frame_rows(frame: Any) -> Iterator[Iterable[Any]]:
     """The rows that the frame's own file would hold."""
-    if any(frame.index.names) or frame.index.inferred_type == "string":
-        frame = frame.reset_index(allow_duplicates=True)
+    if any(frame.index.names) or frame.index.nlevels > 1 or frame.index.inferred_type == "string":
+        levels = [name or f"Unnamed: {at}" for at, name in enumerate(frame.index.names)]
+        frame = frame.reset_index(allow_duplicates=True, names=levels)
     for level in range(frame.columns.nlevels):
         names = [str(name) for name in frame.columns.get_level_values(level)]
         yield [_as_in_file(name, names) for name in names]
