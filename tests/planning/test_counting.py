@@ -506,3 +506,46 @@ def test_a_retest_after_a_withdrawal_counts_whole(campaign, alloys_of):
     record(campaign.folder, [row | {"YS": 610}])
     shown = alloys_of(campaign)["R1-01"]
     assert (shown["yield_mpa"], shown["elongation_pct"], shown["phase"]) == (610, 30, "FCC")
+
+
+def test_a_route_typed_as_planned_is_a_statement_too(campaign, alloys_of):
+    plan = alloys_of(campaign)["R1-01"]["route"]
+    record(campaign.folder, [AS_CAST | {"HV": 160}])
+    with pytest.raises(hd.InputError, match="already has route as-cast"):
+        record(campaign.folder, [FIRST | {"actual_route": plan, "HV": 160, "YS": 500}])
+
+
+def test_a_specimen_of_a_changed_route_must_say_its_own(campaign, alloys_of):
+    plan = alloys_of(campaign)["R1-01"]["route"]
+    record(campaign.folder, [FIRST | {"actual_route": re.sub(r"\d+%", "33%", plan), "HV": 330}])
+    row = FIRST | {"specimen": "a", "YS": 900}
+    with pytest.raises(hd.InputError, match="this specimen's route"):
+        record(campaign.folder, [row])
+    record(campaign.folder, [row | {"actual_route": plan}])
+    assert alloys_of(campaign)["R1-01"]["route"] == plan
+
+
+def test_figures_of_a_lost_or_failed_melt_are_never_dropped_in_silence(campaign):
+    for row in (FIRST | {"status": "lost", "YS": 500}, FIRST | {"YS": 500}):
+        assert any("figures are not learned" in note for note in campaign.record([row]).notes)
+    campaign.amend("R1-01", {"status": "complete"})
+    record(campaign.folder, [{"id": "R1-02", "status": "failed"}])
+    with pytest.raises(hd.InputError, match="R1-02 has failed"):
+        record(campaign.folder, [{"id": "R1-02", "YS": 400}])
+    record(campaign.folder, [{"id": "R1-02", "specimen": "remelt", "YS": 400}])
+    assert yields(campaign.folder) == [400, 500]
+
+
+def test_an_id_that_became_a_date_stops(campaign):
+    record(campaign.folder, [OLD | {"id": "3-1", "YS": 200}])
+    with pytest.raises(hd.InputError, match="results of 3-1 under another name"):
+        record(campaign.folder, [OLD | {"id": "01-Mar", "YS": 200, "El": 40}])
+
+
+def test_a_hot_test_may_join_a_cold_hardness(campaign):
+    record(campaign.folder, [FIRST | {"test_temp_c": 25, "HV": 230}])
+    for _ in range(2):
+        record(campaign.folder, [FIRST | {"test_temp_c": 600, "HV": 230, "YS": 300}])
+    rows = reading(campaign.folder).training_rows(hd.Condition())
+    found = {(row.condition.test_temp_c, row.yield_mpa, row.hardness_hv) for row in rows}
+    assert found == {(600, 300, None), (25, None, 230)}

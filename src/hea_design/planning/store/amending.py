@@ -10,11 +10,11 @@ from hea_design.planning.store.experiment import Experiment
 from hea_design.planning.store.ledger import reference
 from hea_design.planning.store.migrations import stored_values
 from hea_design.planning.store.result import APART_TEMP, FIELDS, Result
-from hea_design.planning.store.results_file import results_table, stated_values
+from hea_design.planning.store.results_file import AS_MADE, results_table, stated_values
 from hea_design.tables.sameness import name_key
 from hea_design.tables.tabular import Record
 
-_SHEET_NAMES = {"measured_formula": "formula", "actual_route": "route"}
+_SHEET_NAMES = {column: name for name, column in AS_MADE.items()}
 
 
 def amendment(

@@ -92,11 +92,20 @@ class Experiment:
 
     def _main_result(self) -> Result:
         """The one that stands for the alloy: a tested one first, and then one made as planned."""
+        plan = str(self.planned.route)
         return min(
             (result for result in self.results.values() if not result.is_void),
-            key=lambda result: (result.values.keys().isdisjoint(TESTED), "route" in result.values),
+            key=lambda r: (r.values.keys().isdisjoint(TESTED), r.values.get("route", plan) != plan),
             default=Result(),
         )
+
+    def changed_route(self) -> Route | None:
+        """The planned steps with other settings, if no specimen so far was made as planned."""
+        plan, results = self.planned.route, (r for r in self.results.values() if not r.is_void)
+        if not self.issued or any("route" not in result.values for result in results):
+            return None
+        route = self.made().route
+        return route if route != plan and _have_same_steps(route, plan) else None
 
     def other_state(self, result: Result, values: Record) -> Route | None:
         """The result's route, if these values are all new measurements, made after other steps."""
@@ -106,8 +115,7 @@ class Experiment:
         if "route" not in values and not held.isdisjoint(TESTED):
             return None  # the tested state is the alloy's own, however it was made
         old, new = self.made(result).route, self.made(Result(values)).route
-        is_alike = [step.kind for step in old] == [step.kind for step in new]
-        return None if is_alike or may_be_one_route(old, new) else old
+        return None if _have_same_steps(old, new) or may_be_one_route(old, new) else old
 
     def may_be_on(self, route: Route, result: Result) -> bool:
         """Whether a result's route may be this one, with more or less of it known."""
@@ -160,6 +168,10 @@ class Experiment:
             "phase": max(phases, key=phases.__getitem__, default=None),
             "lower_bounds": sorted({name for row in tested for name in row.lower_bounds}),
         }
+
+
+def _have_same_steps(first: Route, second: Route) -> bool:
+    return [step.kind for step in first] == [step.kind for step in second]
 
 
 def _compares(name: str, first: Condition, second: Condition) -> bool:

@@ -79,7 +79,9 @@ class _Edits:
         amend = "To correct that {}, use `hea-design campaign amend`. " + _IF_NEW
         renamed = pair_off([*self._left], [*self._new], _recorded, _stated, _is_renamed)
         for specimen, entry in renamed:
-            if is_most(len(renamed), len(self._new)) or self._is_edited(specimen, entry):
+            has_new_id = bool(entry.id) and not entry.experiment.history
+            is_likely = has_new_id or is_most(len(renamed), len(self._new))
+            if is_likely or self._is_edited(specimen, entry):
                 entry.doubt = (
                     f"it has the results of {specimen} under another name. If it is the same "
                     f"measurement, give it that name again, or withdraw the earlier one with "

@@ -18,6 +18,7 @@ from hea_design.planning.store.migrations import stored_values
 from hea_design.planning.store.result import (
     APART_TEMP,
     COMPLETE,
+    FAILED,
     LOST,
     MEASURED,
     PENDING,
@@ -25,6 +26,7 @@ from hea_design.planning.store.result import (
     Result,
 )
 from hea_design.planning.store.results_file import (
+    AS_MADE,
     MAX_RESULTS,
     ROUND_ID,
     on_plan,
@@ -197,7 +199,10 @@ class Recorder:
         if row.route and experiment.issued and not own_cell(row, "actual_route"):
             values["route"] = str(on_plan(row.route, planned.route, self._table.step_kinds))
         for name, plan in (("formula", planned.formula), ("route", str(planned.route))):
-            if values.get(name) in (plan, str(UNKNOWN_ROUTE)):
+            is_typed = experiment.issued and own_cell(row, AS_MADE[name])  # and not issued so
+            if values.get(name) == str(UNKNOWN_ROUTE) or (
+                values.get(name) == plan and not is_typed
+            ):
                 del values[name]
         if "formula" in values:
             _check_drift(experiment, Composition(values["formula"]))
@@ -227,18 +232,33 @@ class Recorder:
         else:
             found = None
         if found:
-            self._add_to(found, self._as_kept(found.experiment, row, stated))
+            self._add_to(found, values := self._as_kept(found.experiment, row, stated))
+            self._note_unused(found, values)
             return
         values = self._as_kept(experiment, row, stated)
         _check_complete(values)
         if entry.doubt:
             raise InputError(entry.doubt)
+        is_open = "route" not in values and values.keys() & {*MEASURED}
+        if is_open and (route := experiment.changed_route()):
+            raise InputError(
+                f"{experiment.id} was planned as {experiment.planned.route}, but made as {route}: "
+                "give this specimen's route under `actual_route`"
+            )
         experiment = self._entered(experiment)
         name = entry.specimen if entry.id or entry.specimen else self._free_name(experiment)
         details: Record = stored_values(values) | {"file": self._file}
         details |= {"unnamed": True} if name and not entry.specimen else {}
         details |= {"twins": len(self._ledger.twins(experiment, entry.specimen, values))}
         self._ledger.enter("recorded", experiment, name, details)
+        self._note_unused(self._ledger.specimen(experiment, name), values)
+
+    def _note_unused(self, specimen: Specimen | None, values: Record) -> None:
+        if specimen and not specimen.result.withdrawn and specimen.result.unused & values.keys():
+            self.notes[
+                f"{specimen} is {specimen.result.values['status']}, so its figures are not "
+                "learned. If they are sound, set its status with `hea-design campaign amend`."
+            ] = None
 
     def _entered(self, experiment: Experiment) -> Experiment:
         """The experiment, added to the ledger if it is new."""
@@ -284,6 +304,8 @@ class Recorder:
             Route(values["route"]), experiment.made(result).route, experiment
         ):
             del values["route"]
+        if values.keys() & {*TESTED} and not result.unknown(values).keys() & {*APART_FROM_TEST}:
+            values.pop(APART_TEMP, None)  # the row's temperature is now that of its test
         new, was = result.unknown(values), {} if result.withdrawn else result.values
         held = Result.holding(was)
         stale = [key for key in held.unknown(values) if key in MEASURED and key not in new]
@@ -302,6 +324,11 @@ class Recorder:
                 f"{specimen} has results as {route}, and this row is for other steps. Give it a "
                 "name under `specimen`. If both are for one route, state it under `actual_route`, "
                 "and correct the other with `hea-design campaign amend`"
+            )
+        elif was.get("status") == FAILED and "status" not in values and new.keys() & {*TESTED}:
+            raise InputError(
+                f"{specimen} has failed. Give a second melt a name under `specimen`, or correct "
+                "its status with `hea-design campaign amend`"
             )
         elif both := result.differences(values):
             raise InputError(

@@ -16,10 +16,11 @@ from hea_design.tables.reading.sheets.opening import Source
 
 MAX_RESULTS = 20_000
 ROUND_ID = r"r\d+-\d+"
+AS_MADE = {"formula": "measured_formula", "route": "actual_route"}  # the sheet's own columns
 _OWN = (
     OwnField("id", r"(sample|alloy|melt|button|experiment|heat|run)id(entifier)?", ROUND_ID),
     OwnField("specimen", r"specimen(id|no|number|name)|rep(licate|eat)(no|number)?"),
-    *map(OwnField, ("status", "note", "measured_formula", "actual_route")),
+    *map(OwnField, ("status", "note", *AS_MADE.values())),
 )
 _STATUS_NAMES = {status: status for status in STATUSES} | {
     **dict.fromkeys(("completed", "done", "ok"), "complete"),
