@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 import hea_design as hd
 from hea_design.models.storage.folder import SHIPPED
 from hea_design.planning.store.folder import changing, reading
-from hea_design.planning.store.recording import Recorder
-from hea_design.planning.store.results_file import results_table
+from hea_design.planning.store.recording.recorder import Recorder
+from hea_design.planning.store.recording.results_file import results_table
 
 OLD = {"formula": "CrFeNi", "route": "as-cast"}
 FIRST = {"id": "R1-01"}

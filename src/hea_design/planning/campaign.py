@@ -14,8 +14,8 @@ from hea_design.planning.settings import MAX_BATCH, Lab, Settings
 from hea_design.planning.store.amending import amendment
 from hea_design.planning.store.folder import changing, create_folder, reading, relative_to
 from hea_design.planning.store.ledger import Ledger
-from hea_design.planning.store.recording import Recorder
-from hea_design.planning.store.results_file import results_table
+from hea_design.planning.store.recording.recorder import Recorder
+from hea_design.planning.store.recording.results_file import results_table
 from hea_design.planning.store.settings_file import SETTINGS_FILE, in_file_terms, read_settings
 from hea_design.tables.dataset import Dataset
 from hea_design.tables.reading.reader import read_table

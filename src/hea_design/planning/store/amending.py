@@ -9,8 +9,8 @@ from hea_design.errors import InputError
 from hea_design.planning.store.experiment import Experiment
 from hea_design.planning.store.ledger import reference
 from hea_design.planning.store.migrations import stored_values
+from hea_design.planning.store.recording.results_file import AS_MADE, results_table, stated_values
 from hea_design.planning.store.result import APART_TEMP, FIELDS, Result
-from hea_design.planning.store.results_file import AS_MADE, results_table, stated_values
 from hea_design.tables.sameness import name_key
 from hea_design.tables.tabular import Record
 

@@ -15,10 +15,12 @@ from typing import NamedTuple
 
 from hea_design.alloys import Alloy, Condition, Route
 from hea_design.errors import InputError
+from hea_design.planning.store import merging
 from hea_design.planning.store.experiment import Experiment, alloy_of
 from hea_design.planning.store.journal import read_events, reading_line
+from hea_design.planning.store.merging import TWO_COPIES
 from hea_design.planning.store.migrations import values_in
-from hea_design.planning.store.result import COMPLETE, FAILED, LOST, TEST, Result, numbers_in
+from hea_design.planning.store.result import TEST, Result, numbers_in
 from hea_design.tables.dataset import Dataset
 from hea_design.tables.sameness import MOST_COMPARED, as_shown, is_vaguer, name_key
 from hea_design.tables.tabular import Record
@@ -26,11 +28,6 @@ from hea_design.tables.tabular import Record
 OUTSIDE_ID = re.compile(r"X\d+")  # given to an alloy from outside that has no id of its own
 # A spreadsheet turns a name such as 1-2 into a date.
 _DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+|\d+[-. ]+[a-z]{3}\w*|[a-z]{3}[- ]\d+", re.IGNORECASE)
-_TWO_COPIES = "These lines come from two copies of the campaign"
-_TWO_VALUES = (
-    f"{_TWO_COPIES}. Change the wrong value to the right one, and leave the rest of its line. If "
-    'they are two specimens, give one of them a new "specimen" in its lines'
-)
 
 
 class Specimen(NamedTuple):
@@ -189,7 +186,7 @@ class Ledger:
         if namesakes and (is_issued or namesakes[0].issued):
             raise InputError(
                 f"the id {id} is given out twice, here and on line "
-                f"{self._first_lines[namesakes[0]]}. {_TWO_COPIES}. Keep the round that was "
+                f"{self._first_lines[namesakes[0]]}. {TWO_COPIES}. Keep the round that was "
                 "melted, and delete the other's `suggested` lines. Then move the folder "
                 f"rounds/{int(event['round']):02d} away: its sheets mix both, and are written anew"
             )
@@ -247,13 +244,13 @@ class Ledger:
     def _of_another_copy(self, experiment: Experiment, name: str, event: Record) -> Specimen | None:
         """The twin of a new result that its copy did not know of, under the names of both."""
         is_named, slot = bool(name) and not event.get("unnamed"), self.specimen(experiment, name)
-        if slot and (is_named or _is_same_row(slot.result.history[0], event)):
+        if slot and (is_named or merging.is_same_row(slot.result.history[0], event)):
             return slot
         twins, known = self.twins(experiment, name * is_named, values_in(event)), event["twins"]
         if len(twins) <= known and slot in twins:
             raise InputError(
                 f"it is a repeat, but has the number of {slot} on line "
-                f'{min(slot.result.lines.values())}. {_TWO_COPIES}. Give it a new "specimen"'
+                f'{min(slot.result.lines.values())}. {TWO_COPIES}. Give it a new "specimen"'
             )
         if len(twins) <= known or slot in twins[known:]:
             return slot
@@ -305,13 +302,13 @@ class Ledger:
         if self._line and "twins" in event and (route := experiment.other_state(result, values)):
             raise InputError(
                 f"{label} has results as {route} on line {min(result.lines.values())}, and these "
-                f'are for other steps. {_TWO_COPIES}. Give one a new "specimen" in its lines'
+                f'are for other steps. {TWO_COPIES}. Give one a new "specimen" in its lines'
             )
         is_afresh = event.get("afresh") and result.is_void and result.unknown(values)
         if kind == "amended":
-            _check_amendment(label, result, event)
+            merging.check_amendment(label, result, event)
         elif kind == "recorded" and not is_afresh:
-            values = _addition(label, result, event)
+            values = merging.addition(label, result, event)
         merged = values if is_afresh else result.values | values
         merged = {key: value for key, value in merged.items() if value is not None}
         experiment.measurement(Result(merged), Condition())
@@ -329,7 +326,7 @@ class Ledger:
             self._by_figure[experiment.planned.composition, figure][result] = None
         if newly_unused := result.unused - unused:
             if self._line:
-                _check_is_meant_to_be_unused(label, result, newly_unused, event)
+                merging.check_is_meant_to_be_unused(label, result, newly_unused, event)
             else:
                 event["unused"] = sorted(newly_unused)
         return experiment
@@ -342,7 +339,7 @@ class Ledger:
         if taken and taken.result is not found.result:
             raise InputError(
                 f"it renames {found} to {taken}, which is another result on line "
-                f'{min(taken.result.lines.values())}. {_TWO_COPIES}. Give it a new "specimen" '
+                f'{min(taken.result.lines.values())}. {TWO_COPIES}. Give it a new "specimen" '
                 'under "to" in this line'
             )
         if not taken:
@@ -366,50 +363,6 @@ def reference(experiment: Experiment, specimen: str) -> Record:
     first = dict(reversed(experiment.results.get(specimen, Result()).figures))
     names = {"id": experiment.id, "specimen": specimen, "recipe": recipe}
     return names | ({"first": first} if first else {})
-
-
-def _is_same_row(first: Record, second: Record) -> bool:
-    return all(first.get(key) == second[key] for key in ("values", "twins"))
-
-
-def _addition(label: str, result: Result, event: Record) -> Record:
-    """What a `recorded` event adds. Only a merge can make it clash."""
-    new = result.unknown(values_in(event))
-    for key in result.clashes(new):
-        raise InputError(
-            f"{label} has {key} {new[key]} here, but {result.values[key]} on line "
-            f"{result.lines[key]}. {_TWO_VALUES}"
-        )
-    is_complete = result.values.get("status") == COMPLETE
-    return {key: value for key, value in new.items() if not (is_complete and key == "status")}
-
-
-def _check_is_meant_to_be_unused(label: str, result: Result, keys: set[str], event: Record) -> None:
-    """One copy's status must not void what only the other copy knew."""
-    values = event.get("values", {})
-    meant = {*event.get("unused", ()), *(values if values.get("status") in (LOST, FAILED) else ())}
-    if "recipe" not in event or not (key := min(keys - meant, default=None)):
-        return
-    if result.withdrawn:
-        state, line, edit = "withdrawn", result.lines["withdrawn"], "Delete"
-    else:
-        state, line = result.values["status"], result.lines["status"]
-        edit = f'Change "{state}" to "partial" on'
-    raise InputError(
-        f"{label} has {key} {result.values[key]} on line {result.lines[key]}, but is {state} on "
-        f"line {line}. {_TWO_COPIES}. {edit} line {line}; if it is {state} after all, say so again "
-        "with `hea-design campaign amend`"
-    )
-
-
-def _check_amendment(label: str, result: Result, event: Record) -> None:
-    for key, was in event.get("was", {}).items():
-        now, new = result.values.get(key), event["values"].get(key)
-        if now not in (was, new) and key in result.lines:
-            raise InputError(
-                f"{label} is amended to {key} {new} here, but has {now} on line "
-                f"{result.lines[key]}. {_TWO_VALUES}"
-            )
 
 
 def _issued(event: Record) -> Record:

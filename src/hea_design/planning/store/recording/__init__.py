@@ -1,0 +1,1 @@
+"""A table of results into the ledger, each measurement once. `recorder.py` is the way in."""
