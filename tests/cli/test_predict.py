@@ -53,6 +53,16 @@ def test_own_columns_and_measurements_come_through(cli, lab):
     assert (second["measured_yield_mpa"], third["route"]) == (None, "unknown")
 
 
+def test_a_campaigns_old_odds_are_never_shown_as_new_ones(cli, tmp_path):
+    table = tmp_path / "round.csv"
+    table.write_text("formula,route,goal_probability,masses_g\nCoCrNi,as-cast,0.85,Co 10 g")
+    run = cli("predict", "--input", table)
+    assert run.status == 0 and "goal" not in run.out
+    assert cli("predict", "--input", table, "--output", tmp_path / "page.html").status == 0
+    (row,) = alloys(cli("predict", "--input", table, "--format", "json"))
+    assert row["input_goal_probability"] == "0.85"
+
+
 def test_options_stand_in_only_where_a_row_is_silent(cli, lab):
     run = cli(
         "predict", "--input", lab, "--route", "forge", "--test", "compression", "--format", "csv"

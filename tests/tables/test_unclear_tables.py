@@ -34,6 +34,7 @@ ROLLING = {
     "Alloy,Route / CoCrNi,rolled 80% at room temperature > annealed at 800 °C for 1 h in vacuum": "CoCrNi, roll 80% > anneal 800C 1h",
     "Alloy,Route,Cooling / CoCrNi,anneal 800C under argon,in furnace / CoCrNi,anneal 800C in air,ice water": "CoCrNi, anneal 800C FC | CoCrNi, anneal 800C WQ",
     "Alloy,Solution treatment,Cold rolling (%) / CoCrNi,1150C 2h,80": "CoCrNi, homogenize 1150C 2h > roll 80%",
+    "formula,route,actual_route / CoCrNi,roll 70%,roll 60% / CoCrNi,roll 70%,": "CoCrNi, roll 60% | CoCrNi, roll 70%",
     "Alloy,Manufacturing / CoCrNi,SPS": "CoCrNi, powder",
     "Alloy,Route / CoCrNi,annealed at 800 °C for 1 h followed by water quenching": "CoCrNi, anneal 800C 1h WQ",
     "Alloy,Route / CoCrNi,CR 80% + 700C/1h": "CoCrNi, roll 80% > anneal 700C 1h",
@@ -49,6 +50,8 @@ TESTS = {
     "Alloy,Test method,YS / CoCrNi,ASTM E8,400 / CoCrNi,ASTM E9,400": f"{PLAIN} | {COMPRESSED}",
     "Alloy,Mode,YS / CoCrNi,Tens.,400 / CoCrNi,Comp.,400": f"{PLAIN} | {COMPRESSED}",
     **{f"Alloy,YS {cold} / CoCrNi,400": "CoCrNi, tension at -196C: yield 400 MPa" for cold in ("(−196 °C)", "[–196°C]", "(− 196 °C)")},
+    **{f"Tensile tests at {hot} / Alloy,YS / CoCrNi,400": HOT for hot in ("800 ± 5 °C", "1073.15 +/- 2 K")},
+    "Tensile tests at − 196 °C / Alloy,YS / CoCrNi,400": "CoCrNi, tension at -196C: yield 400 MPa",
     "Tension – 800 °C / Alloy,YS / CoCrNi,400": HOT,
     "室温压缩性能 / Alloy,YS / CoCrNi,400": COMPRESSED,
     "Zugversuch bei 800 °C / Alloy,YS / CoCrNi,400": HOT,
@@ -69,6 +72,7 @@ UNITS = {
     "w(Co),w(Cr),w(Ni) / 35,30,35": BY_WEIGHT,
     "Alloy,YS,,All stresses in ksi / CoCrNi,100,,": KSI,
     "Alloy,YS,Notes (all stresses in ksi) / CoCrNi,100,good": KSI,
+    "Alloy,YS,Density,Rate / ,ksi,g/cm3,1/s / CoCrNi,100,8.3,0.001": KSI,
     "Alloy,YS (10³ psi) / CoCrNi,100": KSI,
     "Yield strength and modulus (GPa) / Alloy,YS / CoCrNi,0.4": PLAIN,
 }  # fmt: skip
@@ -77,11 +81,18 @@ OWN_COLUMNS = [
     "Dept=HR", "Tester=HR", "To do=anneal", "Ambient temperature (C)=22", "Mould temperature (C)=200",
     "Oxidation temperature (C)=900", "Polishing time (min)=20", "Page=12", "Annealing twins=yes",
     "Cooling water=on", "Solution=3.5% NaCl", "Room=204C", "Notes=to be annealed at 800C",
+    "Oxidation test=900 °C", "Wear test conditions=600 °C", "Other tests=compression",
+    "Time at Break [s]=600", "UTS × El (GPa%)=30", "Degree of recrystallization (%)=90",
+    "Rollability=good", "Keywords=cryogenic", "Notes=tested at 23 ± 2 °C", "Mass loss (wt%)=0.2",
+    "Thickness after rolling (mm)=2", "Rolling passes=8", "Charpy test temperature (°C)=-196",
+    "Casting temperature (°C)=1600",
     "Notes=compression test pending", "Additional notes=in box B", "Compression strain (%)=",
 ]  # fmt: skip
 TITLES = [
     "Corrosion in 3.5 wt% NaCl", "Target: YS > 1 GPa", "Yield strength and modulus (GPa)",
     "Screening for cryogenic applications", "Heat 304C", "Nominal comp. (at%)",
+    "Strength and mass loss (wt%)", "Phase fractions (wt%) by Rietveld", "Electropolished at -20 °C",
+    "DSC was run to 1450 °C", "Tensile tests at room temperature (25 ± 2 °C)",
 ]  # fmt: skip
 LAST_LINES = ["Abbreviations: CR = cold rolled; C = compression", "1 ksi = 6.895 MPa", "Total,400"]
 ORDINARY = {
@@ -98,6 +109,7 @@ ORDINARY = {
     "Nominal composition,Measured composition / CoCrNi,Co30Cr35Ni35 / CoNi,": "Co30Cr35Ni35 | Co50Ni50",
     "Sample,EDS composition / A1,Co30Cr35Ni35": "Co30Cr35Ni35",
     "Alloy,Lower yield (MPa),XRD / CoCrNi,400,fcc+bcc": f"{PLAIN}, FCC+BCC",
+    "Alloy,Test,YS / CoCrNi,T,400 / Test type: tension or compression": PLAIN,
     "Alloy,YS,XRD / CoCrNi,400,done": PLAIN,
     "Alloy,Name,Value,Unit / CoCrNi,density,8300,kg/m3 / CoCrNi,porosity,1,%": "CoCrNi | CoCrNi",
     "Alloy,Dopant / Co33Cr33Ni33C1,1 at% C": "C1Co33Cr33Ni33",
@@ -134,6 +146,10 @@ STOPPED = {
     "Alloy,YS,YS at 1300C / CoCrNi,400,0.1": "its result at 1300C: yield_mpa is 0.1",
     **{f"Alloy / {name}": "addition or a molar ratio" for name in ("CoCrFeMnNi-C1", "CoCrNi C", "CoCrFeNi-Al5")},
     "Alloy / CoCrFeNi_2": "write CoCrFeNi2",
+    "Yield strength (77 K data in Table S3) / Alloy,YS / CoCrNi,400": "the title speaks of",
+    "Compression data excluded / Alloy,YS / CoCrNi,400": "the title speaks of compression",
+    "Compositions and phase fractions (wt%) / Alloy,YS / Co35Cr30Ni35,400": "in doubt",
+    "Alloy,Annealing (°C × h) / CoCrNi,800 × 1": "Annealing",
     "Alloy,Hardness,Scale / CoCrNi,85,HRB": "only Vickers",
     "Alloy,Hardness (HRC) / CoCrNi,45": 'convert it to HV, or give --column "Hardness .HRC.=ignore"$',
     "Co,Cr,Ni,HV,V / 1,1,1,200,0.5": "molar ratios",

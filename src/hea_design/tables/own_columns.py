@@ -7,6 +7,8 @@ from hea_design.alloys.properties import RANGES
 from hea_design.tables.dataset import Measurement
 
 _NAMES = {name: f"measured_{name}" for name in (*RANGES, "phase")} | {"source": "source"}
+# Tables and pages show these as the tool's own word, so no column of a user's may be named so.
+_RESERVED = ("goal_probability", "meets_goal", "misses", "masses_g")
 
 Columns = dict[str, Sequence[Any]]
 
@@ -27,7 +29,7 @@ def carried(
         columns["lower_bounds"] = [sorted(row.lower_bounds) for row in rows]
     own: Columns = {}
     for key in dict.fromkeys(key for row in rows for key in row.extra):
-        own[free_name(key, {*columns, *own})] = [row.extra.get(key) for row in rows]
+        own[free_name(key, {*columns, *own, *_RESERVED})] = [row.extra.get(key) for row in rows]
     return own | columns
 
 

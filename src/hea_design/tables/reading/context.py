@@ -16,6 +16,8 @@ from hea_design.tables.reading.free_text import Statement, stated
 
 TEST_OR_ROUTE = "test_temp_c or route"  # the field of a temperature that stands alone
 _SAME_TEMP_C = 10
+_OTHER_WORK = re.compile(r"(?i)polish|\betch|\b(dsc|dta|tga)\b|calibrat|\bdried")
+_CHOICES = re.compile(r"(?i)\b(or|etc|e\.g)\b")
 _MARK = re.compile(r"\*+|[†‡§¹²³⁴ᵃᵇᶜᵈ]")
 # `CR = cold rolled`: an abbreviation, and words of which one starts as it does.
 _DEFINITION = re.compile(
@@ -40,7 +42,7 @@ def claims_of(statement: Statement, columns: Sequence[Column]) -> Iterator[Claim
         yield Claim(f"a test at {temp_c:g} °C", "test_temp_c", partial(_is_tested_at, temp_c))
     if statement.is_not_room:
         yield Claim("a hot or cold test", "test_temp_c", _is_hot_or_cold)
-    for temp_c in sorted(statement.loose_temps_c):
+    for temp_c in () if _OTHER_WORK.search(statement.text) else sorted(statement.loose_temps_c):
         yield Claim(f"{temp_c:g} °C", TEST_OR_ROUTE, partial(_is_heated_to, temp_c))
     for step in statement.steps:
         yield Claim(str(step), "route", partial(_has_step, step))
@@ -109,8 +111,9 @@ class Context:
         self._footnotes: dict[str, list[tuple[str, Claim]]] = {}  # by their marks
         self._contradicted: dict[tuple[str, Claim], int] = {}
         in_columns = _fields_stated_by(columns)
-        self._take("test", {t: at for at, statement in headings.items() for t in statement.tests})
-        self._take("test_temp_c", {t: at for at, s in headings.items() for t in s.test_temps_c})
+        if not any(statement.names_other_data for statement in headings.values()):
+            self._take("test", {t: at for at, s in headings.items() for t in s.tests})
+            self._take("test_temp_c", {t: at for at, s in headings.items() for t in s.test_temps_c})
         if "route" not in in_columns:
             self._take_route(
                 {at: statement for at, statement in headings.items() if statement.route}
@@ -132,7 +135,9 @@ class Context:
         """Take in a line among the rows. It is never used, since it may hold for only some."""
         is_legend = "=" in text or len(_DEFINITION.findall(text)) > 1
         statement = stated(_DEFINITION.sub(self._unless_idle, text) if is_legend else text)
-        claims = [(place, claim) for claim in claims_of(statement, self._columns)]
+        # `Test type: tension or compression` describes a column, where there is one.
+        listed = _fields_stated_by(self._columns) if _CHOICES.search(text) else ()
+        claims = [(place, c) for c in claims_of(statement, self._columns) if c.field not in listed]
         self._claims += claims
         if claims and (mark := _MARK.match(text)):
             self._footnotes[mark[0]] = claims

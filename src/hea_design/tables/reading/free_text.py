@@ -71,7 +71,10 @@ TEST_NAME = re.compile(
     r"|(?P<compression>c|comp(?:r|ression|ressive)?))(?: test)?\.?",
     re.IGNORECASE,
 )
-_MINUS = re.compile(r"(?<![^\W_])(?<![%)\]])[−–](?=\d)|(?<=[(\[])[−–-] (?=\d)|^[−–]")
+_MINUS = re.compile(
+    r"(?<![^\W_])(?<![%)\]])[−–](?=\d)|(?:(?<=[(\[])|(?<=\bat )|(?<=@ ))[−–-] (?=\d)|^[−–]"
+)
+_TOLERANCE = re.compile(rf"(?: ?(?:±|\+/?-) ?{_NUMBER})(?= ?(?:°|[CKF%]|h|min)(?![a-z]))")
 _FOREIGN = {
     r"[压壓圧][缩縮]|압축|druck(?:versuch|test|prüfung|festigkeit)\w*|^druck$|сжати\w*"
     r"|compres(?:ión|são|sione)": "compression",
@@ -92,6 +95,11 @@ _COMP = re.compile(
 _OF_ANOTHER_THING = re.compile(
     r"(?:[<≤]|below|under|less than|within)\s*@|@\s*(?:[A-Z][a-z]?\d*){2,}\b|@ \w* ?solution"
 )
+_OF_OTHER_MATTER = re.compile(
+    r"(?i)\b(phase (fraction|content|amount)s?|loss(es)?|gain|excess|change)\W*(in )?@"
+    r"|@ of (\w+ )?(phase|precipitate|carbide)"
+)
+_ELSEWHERE = re.compile(r"(?i)\b(in|see) (table|fig|sheet)|exclud|except|omitt|not (shown|includ)")
 _NOT_DONE = re.compile(r"\b(no|not|needs?|next|planned|pending|later|for)\b|\?", re.IGNORECASE)
 _PLANNED = re.compile(r"\W*(still )?(to|will|should|must) be\b", re.IGNORECASE)
 _SHORT_REMARK = 4  # words
@@ -192,6 +200,12 @@ class Statement:
         """Whether it starts as `All tests at 800 °C` does."""
         return bool(self and re.match(r"\W*(note\W+)?(all|every)\b", self.text, re.IGNORECASE))
 
+    @property
+    def names_other_data(self) -> bool:
+        """Whether a test that it names may be another table's, as in `77 K data in Table 3`."""
+        clauses = filter(_ELSEWHERE.search, re.split(r"[;()\n]|\.\s", self.text))
+        return any(stated(clause).names_test for clause in clauses)
+
     def __bool__(self) -> bool:
         says_more = self.loose_temps_c or self.units or self.scale
         return self.names_test or self.names_process or bool(says_more)
@@ -209,7 +223,7 @@ class Statement:
 @lru_cache(maxsize=4096)
 def stated(text: str) -> Statement:
     """Read `text`. A setting belongs to the step or the test that it stands beside."""
-    plain = _MINUS.sub("-", with_usual_units(text[:_LONGEST]))
+    plain = _TOLERANCE.sub("", _MINUS.sub("-", with_usual_units(text[:_LONGEST])))
     for foreign, english in _FOREIGN.items():
         plain = re.sub(foreign, f" {english} ", plain, flags=re.IGNORECASE)
     plain = _COMP.sub(r"\1compression ", plain.replace("_", " "))
@@ -345,7 +359,11 @@ def _units(token: re.Match[str], subject: str) -> list[StatedUnit]:
         around = f"{token.string[: token.start()]}@{token.string[token.end() :]}"
         if token["share"] and _OF_ANOTHER_THING.search(around):
             return []
-        return [StatedUnit("wt%" if token["weight"] else "at%", AMOUNTS, not token["share"])]
+        is_of_other = _OF_OTHER_MATTER.search(around)
+        if is_of_other and "composition" not in around.lower():
+            return []
+        is_sure = not (token["share"] or is_of_other)
+        return [StatedUnit("wt%" if token["weight"] else "at%", AMOUNTS, is_sure)]
     unit = unit_named(token[0].replace("fractions", "fraction")) or ""
     fields = next((f for words, f in _SUBJECTS.get(unit, ()) if re.search(words, subject)), None)
     return [StatedUnit(unit, fields, unit != "gpa" or "modul" not in subject)] if fields else []

@@ -290,10 +290,11 @@ class Table:
 def _read_me(sheets: list[Sheet], chosen: Sheet) -> dict[str, str]:
     """The first lines of a workbook's sheets of notes, less those that are about another sheet."""
     notes = [s for s in sheets if s is not chosen and _READ_ME.fullmatch(s.name.strip())]
-    others = [s.name for s in sheets if s is not chosen and s not in notes]
+    others = [s.name.lower() for s in sheets if s is not chosen and s not in notes]
     return {
         f"row {number} of sheet {sheet.name!r}": text
         for sheet in notes
         for number, cells in islice(sheet.filled_rows(), SAMPLE_SIZE)
-        if chosen.name in (text := text_of(cells)) or not any(name in text for name in others)
+        if chosen.name in (text := text_of(cells))
+        or not any(name in text.lower() for name in others)
     }

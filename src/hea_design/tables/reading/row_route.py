@@ -44,7 +44,9 @@ class RouteReader:
     def _route_of(self, cells: tuple[Cell, ...]) -> Route | None:
         written: Route | None = None
         unread, is_as_cast, last = [], False, -1
-        for (column, parse), cell in zip(self._texts.items(), cells, strict=False):
+        texts = list(zip(self._texts.items(), cells, strict=False))
+        actual = [(each, c) for each, c in texts if _is_actual(each[0]) and not is_missing(c)]
+        for (column, parse), cell in actual or texts:
             text, is_whole = str(cell), column.header.lower() == "route"
             if is_missing(cell) and (
                 is_whole or not (column.is_adopted or NOT_DONE.fullmatch(text)) or text in ("", "?")
@@ -69,6 +71,11 @@ class RouteReader:
             ):
                 raise refusal
         return (route and cooling and _cooled(route, cooling)) or route
+
+
+def _is_actual(column: Column) -> bool:
+    """Whether it holds what was really done, in place of a plan."""
+    return column.header.lower().startswith("actual")
 
 
 def _only_names(text: str, route: Route) -> bool:

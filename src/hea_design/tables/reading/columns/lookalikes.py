@@ -32,6 +32,7 @@ _PEOPLE_AND_PAPERS = {
 # Headers under which a step, a test or a temperature is a place, a plan or a finding.
 _OTHER_SUBJECT = re.compile(
     r"\b(room$|lot|shelf|box|building|office|storage|to ?do|plans?|actions?|tasks?|future"
+    r"|keywords?|other tests?|charpy|impact|creep|fatigue|wear|oxidation|corrosion|dsc|dta|tga"
     r"|residual|texture|morphology|(fracture|failure) (mode|type|surface))\b"
 )
 _CHARGE = re.compile(r"(raw|starting|charge) material|feedstock|precursor")
@@ -63,6 +64,10 @@ _NO_SETTING = re.compile(
     r"^t[msglc]$|melt|solidus|liquidus|solvus|trans|curie|debye|dbtt|onset|peak"
     r"|^room|mou?ld|pouring|drying|oxidation|corrosion|immersion|polish|grind|etch|cutting"
     r"|milling|mixing|cleaning|sonicat|scan|acquisition|mounting|curing|pump|^arc|coolingwater"
+    r"|charpy|impact|wear|dsc|creep|fatigue|^casting|(at|to)(break|fracture|failure)"
+)
+_DERIVED = re.compile(
+    r"(?i)±|(uts|strength|ys) ?[×*]|ability|degree of recrys|\b(loss|gain|excess)\b"
 )
 _ALSO_OF_SETTINGS = {"n", "max", "low", "high", "range", "ratio", "target", "planned"}
 _OF_ALL_ELEMENTS = re.compile("total|sum|alloy|compos|sample|name|material")
@@ -122,10 +127,12 @@ def refuse_lookalikes(columns: Sequence[Column], own: Sequence[str]) -> None:
             column.refuse(Message(advice, column.mapped_to(IGNORE)))
         if not (column.is_unknown and is_filled) or _is_plainly_own(column):
             continue
+        if _details_rolling(column) and any(f == "route" or f.endswith(".pct") for f in fields):
+            continue
         field = _field_like(column, own)
         if field in TESTED and unitless_temperature(column.header):
             refuse_unclear_result(column, field)
-        elif _needs_a_route(column, fields):
+        elif _needs_a_route(column):
             advice = "tells of a step that no column can state: write it in a route, or give "
             column.refuse(Message(advice, column.mapped_to(IGNORE)))
         elif options := settings_like(column):
@@ -165,12 +172,18 @@ def hints(columns: Sequence[Column]) -> Iterator[str]:
             yield Message(f"  if it is the {likely.label}, give ", column.mapped_to(likely.column))
 
 
-def _needs_a_route(column: Column, fields: set[str]) -> bool:
+def _needs_a_route(column: Column) -> bool:
     """Whether it gives a step's place, or its working in other terms than a reduction."""
     words = _words(column)
-    if "thickness" in words and words & {"initial", "starting", "original"}:
-        return not any(field == "route" or field.endswith(".pct") for field in fields)
-    return bool(words & _NO_COLUMN_STATES and settings_like(column))
+    return bool(_details_rolling(column) or (words & _NO_COLUMN_STATES and settings_like(column)))
+
+
+def _details_rolling(column: Column) -> bool:
+    """Whether it gives the thickness or the passes of a rolling, which its reduction sums up."""
+    words = _words(column)
+    if "thickness" in words and "reduction" not in words:
+        return bool(words & {"initial", "starting", "original", "before", "after"})
+    return "rolling" in words and bool(words & {"pass", "passes"})
 
 
 def _marks_rows_out(column: Column) -> bool:
@@ -193,7 +206,7 @@ def _is_plainly_own(column: Column) -> bool:
     telling = _PEOPLE_AND_PAPERS | _NOT_MEASURED | _STATISTICS | _OTHER_QUANTITIES
     if settings_like(column):
         telling -= _ALSO_OF_SETTINGS
-    return bool(telling.intersection(words)) or "±" in column.header
+    return bool(telling.intersection(words) or _DERIVED.search(column.header))
 
 
 def settings_like(column: Column) -> list[str]:

@@ -61,8 +61,7 @@ def find_header(rows: Sequence[NumberedRow], is_named: Callable[[str], bool]) ->
         are_parts = _are_parts_of_results(text, below)
         if are_parts or (below and not any(map(is_number, below)) and not holds_data(below)):
             joined, groups = _joined(text, below)
-            own_cells = [b for a, b in zip_longest(text, below, fillvalue="") if b and b != a]
-            only_units = are_parts or (own_cells and all(_is_unit(cell) for cell in own_cells))
+            only_units = are_parts or _are_units(text, below)
             known = count(joined)
             known = max(known, count(text)) if are_parts else known
             if known >= best.known + (not only_units) and (only_units or known > count(below)):
@@ -85,6 +84,16 @@ def _text(cell: Cell) -> str:
 
 def _is_unit(cell: str) -> bool:
     return cell.strip("()[]-") == "" or unit_named(cell.strip("()[]")) is not None
+
+
+def _are_units(upper: list[str], lower: list[str]) -> bool:
+    """Whether the lower row holds units. A user's own column may have one that is not known."""
+    pairs = [(a, b) for a, b in zip_longest(upper, lower, fillvalue="") if b and b != a]
+    others = [top for top, bottom in pairs if not _is_unit(bottom)]
+    if not others:
+        return bool(pairs)
+    has_known = any(meaning_of(top) and unit_named(bottom.strip("()[]")) for top, bottom in pairs)
+    return has_known and all(top and not meaning_of(top) for top in others)
 
 
 def _are_parts_of_results(upper: list[str], lower: list[str]) -> bool:
