@@ -35,6 +35,7 @@ ROLLING = {
     "Alloy,Route,Cooling / CoCrNi,anneal 800C under argon,in furnace / CoCrNi,anneal 800C in air,ice water": "CoCrNi, anneal 800C FC | CoCrNi, anneal 800C WQ",
     "Alloy,Solution treatment,Cold rolling (%) / CoCrNi,1150C 2h,80": "CoCrNi, homogenize 1150C 2h > roll 80%",
     "formula,route,actual_route / CoCrNi,roll 70%,roll 60% / CoCrNi,roll 70%,": "CoCrNi, roll 60% | CoCrNi, roll 70%",
+    "Co,Cr,Ni,CR（％） / 1,1,1,80": "CoCrNi, roll 80%",
     "Alloy,Manufacturing / CoCrNi,SPS": "CoCrNi, powder",
     "Alloy,Route / CoCrNi,annealed at 800 °C for 1 h followed by water quenching": "CoCrNi, anneal 800C 1h WQ",
     "Alloy,Route / CoCrNi,CR 80% + 700C/1h": "CoCrNi, roll 80% > anneal 700C 1h",

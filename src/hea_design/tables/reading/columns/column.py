@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from hea_design.alloys.elements import SYMBOLS
 from hea_design.alloys.properties import RANGES
+from hea_design.alloys.typography import normalized
 from hea_design.errors import InputError, Message, Option
 from hea_design.tables.reading.cells import Cell, Number, is_missing, is_number, read_number
 from hea_design.tables.reading.columns.headers import Meaning
@@ -19,7 +21,7 @@ class Column:
     """A header, some of its distinct cells, and its meaning: None for the user's own."""
 
     index: int
-    header: str
+    typed_header: str
     sample: list[Cell]
     decimal_mark: Callable[[], str | None]
     group: str = ""  # the heading above its header
@@ -29,6 +31,11 @@ class Column:
     has_own_unit: bool = False
     unit_column: "Column | None" = None  # gives the unit of each of its cells
     problem: str | None = None
+
+    @cached_property
+    def header(self) -> str:
+        """In plain type: `CR（%）` is `CR(%)`."""
+        return normalized(self.typed_header)
 
     @property
     def field(self) -> str:
@@ -41,7 +48,7 @@ class Column:
     @property
     def name(self) -> str:
         """The header, or what stands in for an empty one."""
-        return self.header or f"column_{self.index + 1}"
+        return self.typed_header or f"column_{self.index + 1}"
 
     @property
     def is_unknown(self) -> bool:
