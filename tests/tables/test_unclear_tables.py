@@ -111,6 +111,7 @@ ORDINARY = {
     "Sample,EDS composition / A1,Co30Cr35Ni35": "Co30Cr35Ni35",
     "Alloy,Lower yield (MPa),XRD / CoCrNi,400,fcc+bcc": f"{PLAIN}, FCC+BCC",
     "Alloy,Test,YS / CoCrNi,T,400 / Test type: tension or compression": PLAIN,
+    "ID,Co,Cr,Ni,Test temperature (C),YS / 1,1,1,1,25,400 / Total,1,1,1,25,400": PLAIN,
     "Alloy,YS,XRD / CoCrNi,400,done": PLAIN,
     "Alloy,Name,Value,Unit / CoCrNi,density,8300,kg/m3 / CoCrNi,porosity,1,%": "CoCrNi | CoCrNi",
     "Alloy,Dopant / Co33Cr33Ni33C1,1 at% C": "C1Co33Cr33Ni33",

@@ -43,6 +43,7 @@ class Summaries:
         self._with_means = {
             c.index for c in columns if any(MEAN.fullmatch(str(cell)) for cell in c.sample)
         }
+        self._formulas = {column.index for column in columns if column.field == "formula"}
         self._identity = [
             column.index
             for column in columns
@@ -57,9 +58,9 @@ class Summaries:
         filled = tuple(at for at in self._identity if cells[at] != "")
         if index in filled or not filled:
             return True
+        if _TOTAL.fullmatch(str(cells[index])):  # beside an alloy it may be a kind of result
+            return index == 0 and not self._formulas.intersection(filled)
         rivals = self._kinds(filled)[tuple(cells[at] for at in filled)] - {self._kind(cells)}
-        if _TOTAL.fullmatch(str(cells[index])):
-            return False  # beside an alloy it may be a kind of result
         return "" in rivals if self._kind(cells) == "mean" else bool(rivals)
 
     def _label(self, cells: list[Cell]) -> int | None:
