@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from hea_design import Alloy, Condition, DesignSpace, InputError
 from hea_design.cli.wording import with_flags
+from hea_design.design.optimise.local_moves import single_moves
 from hea_design.design.tune.scope import Scope
 from hea_design.design.tune.words import change_in_words
 
@@ -51,6 +52,16 @@ def scopes(draw):
         return Scope(start, space, draw(maybe(0, 0.3, 3, 30)), lock, draw(SOME))
     except InputError:
         reject()
+
+
+@settings(max_examples=50)
+@given(scopes())
+def test_the_grid_holds_just_the_moves_that_need_no_rounding(model, scope):
+    grid = scope.grid(model, Condition())
+    (genes,) = grid.snap(scope.anchor(grid)[None]).genes
+    moved = genes + single_moves(grid, genes, is_far=False)
+    is_unchanged = abs(grid.snap(moved).genes - moved).max(axis=1) < 1e-9
+    assert (grid.holds(moved) == is_unchanged).all()
 
 
 @settings(max_examples=200)

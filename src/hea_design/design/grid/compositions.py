@@ -15,6 +15,7 @@ DEFAULT_COUNTS = (3, 6)
 DEFAULT_RANGE_AT_PCT = (2.0, 45.0)
 DEFAULT_CARBON_AT_PCT = (0.0, 2.0)
 DEFAULT_STEP_AT_PCT = 0.5
+_TINY = 1e-6  # of a step
 _PALETTE = Message(Option("elements"), " and ", Option("exclude"))
 
 
@@ -82,6 +83,16 @@ class CompositionGrid:
         return (
             round_to_total(inside - self.offset, self.total - round(self.offset.sum()))
             + self.offset
+        )
+
+    def holds(self, amounts: np.ndarray) -> np.ndarray:
+        """Which rows keep every element's bounds, and the count of elements."""
+        present = amounts > _TINY
+        is_within = (self.low - _TINY <= amounts) & (amounts <= self.high + _TINY)
+        count = present.sum(axis=1)
+        is_counted = (self.counts[0] <= count) & (count <= self.counts[1])
+        return is_counted & np.where(present | self.required, is_within, amounts > -_TINY).all(
+            axis=1
         )
 
     def composition(self, amounts: np.ndarray) -> Composition:

@@ -13,6 +13,7 @@ from hea_design.errors import InputError, Option
 from hea_design.models.inputs import NO_STEP, ORIGIN_CODES, Inputs
 from hea_design.models.model import Model
 
+_TINY = 1e-9
 _HASH = np.random.default_rng(0).integers(2**64, size=256, dtype=np.uint64)
 
 
@@ -72,12 +73,21 @@ class RecipeGrid:
 
     def snap(self, genes: np.ndarray) -> GridPoints:
         """Round any genes to recipes."""
-        count, slots = len(genes), self.routes.slots
         genes = genes.clip(0, 1)
         genes[:, self.amounts] = self.compositions.snap(
             genes[:, self.amounts] * self.compositions.total
         )
         genes[:, self.amounts] /= self.compositions.total
+        return self.points(genes)
+
+    def holds(self, genes: np.ndarray) -> np.ndarray:
+        """Which rows are within the limits, of genes that lie whole steps from a recipe."""
+        is_inside = (abs(genes - 0.5) <= 0.5 + _TINY).all(axis=1)
+        return is_inside & self.compositions.holds(genes[:, self.amounts] * self.compositions.total)
+
+    def points(self, genes: np.ndarray) -> GridPoints:
+        """The recipes of genes whose amounts need no rounding."""
+        count, slots = len(genes), self.routes.slots
         fractions = np.zeros((count, len(self.model.elements)), np.float32)
         fractions[:, self._columns] = genes[:, self.amounts]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hea_design.design.grid.recipes import GridPoints, RecipeGrid
+from hea_design.design.grid.recipes import RecipeGrid
 from hea_design.design.optimise.archive import Archive, ScoredRecipes
 from hea_design.design.optimise.gradient_step import GradientStep
 from hea_design.design.scoring import Scores
@@ -67,8 +67,7 @@ def combined_moves(
     score that is known without the model. The sums that would lead the front most are bred.
     """
     problem, grid = step.problem, step.problem.grid
-    moves = single_moves(grid, genes, is_far=False)
-    moves = np.vstack([0 * genes, moves[moves.any(axis=1) & _on_grid(grid, genes + moves)[1]]])
+    moves = np.vstack([0 * genes, _spanning_moves(grid, genes)])
     around = grid.snap(genes + moves)
     scores = step.scores(around.inputs)
     archive.add(around, scores)
@@ -79,18 +78,23 @@ def combined_moves(
         more = random.choice(one_of, (_OFFSPRING, _MOVES_ADDED))
         more *= random.random((_OFFSPRING, _MOVES_ADDED, 1)) < _CHANCE_OF_EACH
         counts = np.vstack([counts, random.choice(counts, _OFFSPRING) + more.sum(axis=1)])
-        points, is_inside = _on_grid(grid, genes + counts @ moves)
+        counts = counts[grid.holds(genes + counts @ moves) | ~counts.any(axis=1)]
+        points = grid.points((genes + counts @ moves).round(12).clip(0, 1) + 0.0)  # and never -0
         summed = Scores(*(column[0] + counts @ (column - column[0]) for column in scores))
         expected = corrected(points.inputs, summed)
         ahead = (problem.values(expected)[:, None] - front) * scale
         lead = ahead.max(axis=2).min(axis=1, initial=np.inf)
         order = np.lexsort((-lead, problem.violation(expected)))
-        order = order[is_inside[order] & np.isin(order, archive.unseen(points))]
+        order = order[np.isin(order, archive.unseen(points))]
         counts = counts[order[: problem.batch] if len(order) else [0]]
     return counts @ moves
 
 
-def _on_grid(grid: RecipeGrid, genes: np.ndarray) -> tuple[GridPoints, np.ndarray]:
-    """The nearest recipes, and whether each row was one already."""
-    points = grid.snap(genes)
-    return points, abs(points.genes - genes).max(axis=1) < 1e-9
+def _spanning_moves(grid: RecipeGrid, genes: np.ndarray) -> np.ndarray:
+    """Single moves whose sums make all the others: swaps go through one element, if one is free."""
+    moves = single_moves(grid, genes, is_far=False)
+    moves = moves[moves.any(axis=1) & grid.holds(genes + moves)]
+    is_swapped = moves[:, grid.amounts] != 0
+    pivot = is_swapped.sum(axis=0).argmax()
+    is_free = (moves[:, pivot] > 0).any() and (moves[:, pivot] < 0).any()
+    return moves[is_swapped[:, pivot] | ~is_swapped.any(axis=1)] if is_free else moves
