@@ -192,7 +192,8 @@ class Ledger:
             )
         alike = self._by_recipe[alloy]
         respelt = self._by_key.get(name_key(id), []) if "unnamed" in event else []
-        same = [e for e in alike if e in namesakes or e in respelt or event.get("unnamed")]
+        named = [each for each in (*namesakes, *respelt) if each.planned == alloy]
+        same = alike if event.get("unnamed") else named
         if same:
             namesakes[:] = [*(each for each in namesakes if each is not same[0]), same[0]]
             experiment = same[0]

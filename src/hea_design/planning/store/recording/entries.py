@@ -125,7 +125,7 @@ class EntryReader:
             return self._ledger[id]
         if alloy is None:
             raise InputError("it has neither an id nor a formula")
-        known = [e for e in self._ledger.with_recipe(alloy) if not id and (e.issued or e.results)]
+        known = [] if id else [e for e in self._ledger.with_recipe(alloy) if e.issued or e.results]
         if known:
             return (
                 next((e for e in known if not e.issued or e.status(()) != LOST), known[0])
