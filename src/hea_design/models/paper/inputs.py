@@ -34,7 +34,7 @@ def _inexpressible(alloy: Alloy, condition: Condition) -> str | None:
         return f"start from a casting, not from '{alloy.route.origin}'"
     if not _ORDERS.fullmatch("".join(_LETTERS.get(step.kind, "?") for step in alloy.route)):
         return (
-            "cannot express these steps, or their order. They hold at most one each of: a heat "
+            "cannot express these steps in this order. They hold at most one each of: a heat "
             "treatment, hip and a treatment after it, forge, hot-roll, roll and a last treatment"
         )
     for slot, step in enumerate(alloy.route):
