@@ -542,6 +542,20 @@ def test_an_id_that_became_a_date_stops(campaign):
         record(campaign.folder, [OLD | {"id": "01-Mar", "YS": 200, "El": 40}])
 
 
+def test_a_name_that_a_result_once_had_is_not_given_to_another(campaign):
+    rows = [{"formula": "CrFeNi", "YS": 200}, {"formula": "CrFeNi", "YS": 240}]
+    record(campaign.folder, rows)
+    named = [
+        row | OLD | {"id": "mine", "specimen": name} for row, name in zip(rows, "ab", strict=True)
+    ]
+    record(campaign.folder, named)
+    with pytest.raises(hd.InputError, match="mine b once had that name"):
+        record(
+            campaign.folder,
+            [rows[0] | {"specimen": "a"}, {"formula": "CrFeNi", "specimen": 2, "HV": 150}],
+        )
+
+
 def test_a_hot_test_may_join_a_cold_hardness(campaign):
     record(campaign.folder, [FIRST | {"test_temp_c": 25, "HV": 230}])
     for _ in range(2):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from hea_design.alloys import Alloy, Route, Step, StepKind
-from hea_design.alloys.step import HEAT_TREATMENTS
+from hea_design.alloys.step import COLD_WORK, HEAT_TREATMENTS
 from hea_design.design.guards import SOLIDUS_GAP_C
 from hea_design.errors import InputError
 from hea_design.models.outputs import ELONGATION, YIELD
@@ -23,7 +23,8 @@ def process_map(prediction: Predictions) -> Record | None:
     """
     alloy, condition = prediction.alloys[0], prediction.conditions[0]
     steps = list(alloy.route)
-    last_roll = max((i for i, s in enumerate(steps) if s.kind == StepKind.ROLL), default=len(steps))
+    last_roll = max((i for i, s in enumerate(steps) if s.kind in COLD_WORK), default=len(steps))
+    working = steps[last_roll].kind if last_roll < len(steps) else StepKind.ROLL
     before, after = steps[:last_roll], steps[last_roll + 1 :]
     is_annealed = bool(after) and after[0].kind in HEAT_TREATMENTS
     anneal = after.pop(0) if is_annealed else Step(StepKind.ANNEAL, time_h=1)
@@ -33,7 +34,7 @@ def process_map(prediction: Predictions) -> Record | None:
         routes = [
             [
                 *before,
-                Step(StepKind.ROLL, reduction_pct=pct),
+                Step(working, reduction_pct=pct),
                 replace(anneal, temp_c=temp_c),
                 *after,
             ]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hea_design.alloys import StepKind
-from hea_design.alloys.step import SETTINGS_OF
+from hea_design.alloys.step import COLD_WORK, SETTINGS_OF
 from hea_design.design.space import LAB_LIMITS, DesignSpace
 
 DEFAULT_LAB = {"max_temp_c": 1400.0, "max_time_h": 100.0, "max_roll_pct": 90.0}
@@ -40,7 +40,7 @@ def levels_of(kind: StepKind, space: DesignSpace) -> dict[str, np.ndarray]:
     for setting in SETTINGS_OF[kind]:
         levels, (least, most) = _LEVELS[setting], _SPANS[kind][setting]
         limit = limits.get(setting, np.inf)
-        if limit >= levels[0] and kind in (StepKind.ROLL, StepKind.ANNEAL):
+        if limit >= levels[0] and kind in (*COLD_WORK, StepKind.ANNEAL):
             least = min(least, levels[levels <= limit][-1])  # a small lab can still do these
         if setting != "time_h":  # the lab's own limit can be set, even between two levels
             levels = np.union1d(levels, np.floor(min(limit, most)))

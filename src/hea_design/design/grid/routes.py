@@ -191,6 +191,7 @@ def _is_sensible(route: Route, offered: set[StepKind]) -> bool:
         misnamed = StepKind.AGE if worked else StepKind.ANNEAL
         better = {StepKind.ANNEAL} if worked else {StepKind.HOMOGENIZE, StepKind.AGE}
         # Two rollings in a row are one that is past the lab's limit.
-        if kind == before or (kind == misnamed and better <= offered):
+        is_repeat = kind == before or (kind in COLD_WORK and before in COLD_WORK)
+        if is_repeat or (kind == misnamed and better <= offered):
             return False
     return len(kinds) <= SLOTS

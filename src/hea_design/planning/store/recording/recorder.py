@@ -106,6 +106,11 @@ class Recorder:
             )
         experiment = self._entered(experiment)
         name = entry.specimen if entry.id or entry.specimen else self._free_name(experiment)
+        if namesake := self._ledger.specimen(experiment, name):
+            raise InputError(
+                f"{namesake} once had that name. Give this row its id, or correct that result "
+                "with `hea-design campaign amend`"
+            )
         details: Record = stored_values(values) | {"file": self._file}
         details |= {"unnamed": True} if name and not entry.specimen else {}
         details |= {"twins": len(self._ledger.twins(experiment, entry.specimen, values))}
