@@ -36,6 +36,11 @@ class ScoredRecipes(NamedTuple):
         passing = self.passing(problem)
         return passing.take(front_rows(problem.values(passing.scores)))
 
+    def scale(self, problem: Problem, least_range: np.ndarray | float) -> np.ndarray:
+        """1 over their range in each objective."""
+        values = problem.values(self.scores)
+        return 1 / np.maximum(np.ptp(values, axis=0) if len(values) else 0, least_range)
+
 
 def front_rows(values: np.ndarray) -> np.ndarray:
     """The rows of (n, m) that no other beats in every column; one of each set of equals."""

@@ -40,7 +40,7 @@ def optimise(
         archive.add(snapped, scorer.scores(snapped.inputs))
     first, front = _most_promising(problem, archive.found, random), archive.found.front(problem)
     least_range = problem.values(first.scores).std(axis=0) / 2 + 1e-6
-    scale = _scale(problem, front, least_range)
+    scale = front.scale(problem, least_range)
     climbers = _aimed(first.genes, len(scale), FIRST_STRIDES, random)
     evolution = Evolution(problem, seed)
 
@@ -53,7 +53,7 @@ def optimise(
         if done == generations:
             break
         front = ScoredRecipes.joined([front, archive.since(known)]).front(problem)
-        scale = _scale(problem, front, least_range)
+        scale = front.scale(problem, least_range)
         evolution.tell(best, scale)
         share = np.interp((done / generations) ** 2, (0, 1), FILLING)
         filling = round(problem.batch * share) if len(front.genes) else 0
@@ -76,12 +76,6 @@ def _most_promising(
     return found.take(
         np.resize(np.lexsort([place, problem.violation(found.scores)]), problem.batch)
     )
-
-
-def _scale(problem: Problem, front: ScoredRecipes, least_range: np.ndarray) -> np.ndarray:
-    """1 over the front's range in each objective."""
-    values = problem.values(front.scores)
-    return 1 / np.maximum(np.ptp(values, axis=0) if len(values) else 0, least_range)
 
 
 def _aimed(

@@ -71,8 +71,8 @@ def combined_moves(
     around = grid.snap(genes + moves)
     scores = step.scores(around.inputs)
     archive.add(around, scores)
-    front = problem.values(archive.found.front(problem).scores)
-    scale = 1 / np.maximum(np.ptp(front, axis=0) if len(front) else 0, _LEAST_RANGE)
+    front = archive.found.front(problem)
+    leaders, scale = problem.values(front.scores), front.scale(problem, _LEAST_RANGE)
     counts, one_of = np.zeros((1, len(moves))), np.eye(len(moves))  # how often each move is made
     for _ in range(_BREEDINGS):
         more = random.choice(one_of, (_OFFSPRING, _MOVES_ADDED))
@@ -82,7 +82,7 @@ def combined_moves(
         points = grid.points((genes + counts @ moves).round(12).clip(0, 1) + 0.0)  # and never -0
         summed = Scores(*(column[0] + counts @ (column - column[0]) for column in scores))
         expected = corrected(points.inputs, summed)
-        ahead = (problem.values(expected)[:, None] - front) * scale
+        ahead = (problem.values(expected)[:, None] - leaders) * scale
         lead = ahead.max(axis=2).min(axis=1, initial=np.inf)
         order = np.lexsort((-lead, problem.violation(expected)))
         order = order[np.isin(order, archive.unseen(points))]

@@ -164,7 +164,7 @@ class EntryReader:
     def as_kept(self, experiment: Experiment, row: Row, stated: Record) -> Record:
         """The values without what only repeats the plan, and with the test that was assumed."""
         planned, goal, values = experiment.planned, self._settings.goal, dict(stated)
-        if row.route and experiment.issued and not own_cell(row, "actual_route"):
+        if row.route and experiment.issued and not own_cell(row, AS_MADE["route"]):
             values["route"] = str(on_plan(row.route, planned.route, self._table.step_kinds))
         for name, plan in (("formula", planned.formula), ("route", str(planned.route))):
             is_typed = experiment.issued and own_cell(row, AS_MADE[name])  # and not issued so

@@ -46,7 +46,7 @@ def stated_values(row: Row) -> Values:
         if status.lower() not in _STATUS_NAMES:
             raise InputError(f"the status is {status!r}: use {', '.join(STATUSES)}, or none")
         values["status"] = _STATUS_NAMES[status.lower()]
-    formula, route = own_cell(row, "measured_formula"), own_cell(row, "actual_route")
+    formula, route = own_cell(row, AS_MADE["formula"]), own_cell(row, AS_MADE["route"])
     if composition := Composition(formula) if formula else row.composition:
         values["formula"] = composition.formula
     if actual := Route(route) if route else row.route:
