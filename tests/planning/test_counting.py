@@ -508,6 +508,17 @@ def test_a_retest_after_a_withdrawal_counts_whole(campaign, alloys_of):
     assert (shown["yield_mpa"], shown["elongation_pct"], shown["phase"]) == (610, 30, "FCC")
 
 
+def test_a_hot_retest_keeps_its_hardness_cold(tmp_path):
+    campaign = hd.Campaign.init(tmp_path / "hot", hd.Goal(test_temp_c=600))
+    row = OLD | {"id": "mine", "YS": 200, "HV": 150}
+    record(campaign.folder, [row])
+    campaign.amend("mine", withdraw=True)
+    record(campaign.folder, [row | {"YS": 230}])
+    rows = reading(campaign.folder).training_rows(hd.Condition())
+    found = {(row.condition.test_temp_c, row.yield_mpa, row.hardness_hv) for row in rows}
+    assert found == {(600, 230, None), (25, None, 150)}
+
+
 def test_a_route_typed_as_planned_is_a_statement_too(campaign, alloys_of):
     plan = alloys_of(campaign)["R1-01"]["route"]
     record(campaign.folder, [AS_CAST | {"HV": 160}])

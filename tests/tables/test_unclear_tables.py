@@ -152,6 +152,8 @@ STOPPED = {
     "Compression data excluded / Alloy,YS / CoCrNi,400": "the title speaks of compression",
     "Compositions and phase fractions (wt%) / Alloy,YS / Co35Cr30Ni35,400": "in doubt",
     "Alloy,Annealing (°C × h) / CoCrNi,800 × 1": "Annealing",
+    "Alloy,Anneal temp (C),YS / CoCrNi,700,800 / All samples were cold rolled 80% and held for 1 or 2 h": "speaks of roll 80%",
+    "Alloy,Test,YS / CoCrNi,T,400 / Rods or cubes were tested in compression": "speaks of compression",
     "Alloy,Hardness,Scale / CoCrNi,85,HRB": "only Vickers",
     "Alloy,Hardness (HRC) / CoCrNi,45": 'convert it to HV, or give --column "Hardness .HRC.=ignore"$',
     "Co,Cr,Ni,HV,V / 1,1,1,200,0.5": "molar ratios",

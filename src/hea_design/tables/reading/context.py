@@ -136,7 +136,11 @@ class Context:
         is_legend = "=" in text or len(_DEFINITION.findall(text)) > 1
         statement = stated(_DEFINITION.sub(self._unless_idle, text) if is_legend else text)
         # `Test type: tension or compression` describes a column, where there is one.
-        listed = _fields_stated_by(self._columns) if _CHOICES.search(text) else ()
+        is_list = _CHOICES.search(text) and not (
+            statement.test_temps_c or any(step.settings for step in statement.steps)
+        )
+        choices = {"test": statement.tests, "route": statement.steps}
+        listed = {c.field for c in self._columns if is_list and len(choices.get(c.field, ())) > 1}
         claims = [(place, c) for c in claims_of(statement, self._columns) if c.field not in listed]
         self._claims += claims
         if claims and (mark := _MARK.match(text)):

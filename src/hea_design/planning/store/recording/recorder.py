@@ -168,7 +168,8 @@ class Recorder:
             Route(values["route"]), experiment.made(result).route, experiment
         ):
             del values["route"]
-        if values.keys() & {*TESTED} and not result.unknown(values).keys() & {*APART_FROM_TEST}:
+        is_kept = not (result.is_void or result.unknown(values).keys() & {*APART_FROM_TEST})
+        if is_kept and values.keys() & {*TESTED}:
             values.pop(APART_TEMP, None)  # the row's temperature is now that of its test
         new, was = result.unknown(values), {} if result.withdrawn else result.values
         held = Result.holding(was)
