@@ -86,7 +86,8 @@ OWN_COLUMNS = [
     "Time at Break [s]=600", "UTS × El (GPa%)=30", "Degree of recrystallization (%)=90",
     "Rollability=good", "Keywords=cryogenic", "Notes=tested at 23 ± 2 °C", "Mass loss (wt%)=0.2",
     "Thickness after rolling (mm)=2", "Rolling passes=8", "Charpy test temperature (°C)=-196",
-    "Casting temperature (°C)=1600",
+    "Casting temperature (°C)=1600", "Planned anneal=800C 1h", "Planned anneal temp (C)=800",
+    "Etching temperature=60 °C", "Größe=3", "Observações=3",
     "Notes=compression test pending", "Additional notes=in box B", "Compression strain (%)=",
 ]  # fmt: skip
 TITLES = [
@@ -113,6 +114,12 @@ ORDINARY = {
     "Alloy,Test,YS / CoCrNi,T,400 / Test type: tension or compression": PLAIN,
     "ID,Co,Cr,Ni,Test temperature (C),YS / 1,1,1,1,25,400 / Total,1,1,1,25,400": PLAIN,
     "Alloy,YS,XRD / CoCrNi,400,done": PLAIN,
+    "Co,Cr,Ni,Rm (MPa),Ag (%) / 30,30,40,800,35": "Co30Cr30Ni40: UTS 800 MPa",
+    "Alloy,Rm (MPa),Ag (%) / CoCrNi,800,35": "CoCrNi: UTS 800 MPa",
+    "Co (%),Ni (%),Ag (%),Rm (MPa) / 50,45,5,800": "Ag5Co50Ni45: UTS 800 MPa",
+    "Alloy,Recrystallization temp (C),Time (h) / CoCrNi,800,1": "CoCrNi, anneal 800C 1h",
+    "Alloy,Anneal temp (C),Recrystallization temp (C) / CoCrNi,800,600": "CoCrNi, anneal 800C",
+    "Alloy,Polishing and annealing / CoCrNi,annealed 800C 1h": "CoCrNi, anneal 800C 1h",
     "Alloy,Name,Value,Unit / CoCrNi,density,8300,kg/m3 / CoCrNi,porosity,1,%": "CoCrNi | CoCrNi",
     "Alloy,Dopant / Co33Cr33Ni33C1,1 at% C": "C1Co33Cr33Ni33",
 }  # fmt: skip
@@ -162,6 +169,10 @@ STOPPED = {
     "Alloy,Test,YS / CoCrNi,T,400* / CoNi,C,500 / * tested in compression": "row 2, which has its mark",
     "Alloy,Type,YS / CoCrNi,C,400 / Legend: T = tension; C = compression": "speaks of compression",
     "Alloy,HV,HV,HV / CoCrNi,200,210,220": "number them from 1",
+    "Alloy,Recrystallization temperature (C) / CoCrNi,600": "a property of the alloy",
+    "Alloy,Planned anneal / CoCrNi,800C 1h": "Planned anneal=",
+    "Polished samples, 800 °C / Alloy,YS / CoCrNi,400": "speaks of 800 °C",
+    "Polished samples at 800 °C / Alloy,YS / CoCrNi,400": "speaks of 800 °C",
     "Alloy,Temp / CoCrNi,600": "Temp=test_temp_k",
     "Alloy,Ambient temperature (C) / CoCrNi,600": "=test_temp_c",
     "Test temperature,800 / Alloy,YS / CoCrNi,400": "add °C or K",
@@ -221,10 +232,31 @@ def test_a_sheets_name_may_be_run_together_or_cut_short(workbook, name, meant):
     assert in_words(read_table(workbook([["Alloy", "YS"], ["CoCrNi", 400]], named(name)))) == meant
 
 
-@pytest.mark.parametrize("name", ["HighTemp", "HT tensile", "comp", "compr_1000"])
+@pytest.mark.parametrize("name", ["HighTemp", "HT", "HT_2", "HT tensile", "comp", "compr_1000"])
 def test_an_unclear_sheets_name_stops(workbook, name):
     with refused("the sheet's name speaks of"):
         read_table(workbook([["Alloy", "YS"], ["CoCrNi", 400]], named(name)))
+
+
+@pytest.mark.parametrize(("header", "cell"), [("Route", "anneal 800C 1h"), ("Test temp (C)", 800)])
+def test_a_column_settles_what_ht_stands_for(workbook, header, cell):
+    path = workbook([["Alloy", "YS", header], ["CoCrNi", 400, cell]], named("HT"))
+    assert read_table(path)[0].yield_mpa == 400
+
+
+@pytest.mark.parametrize(
+    ("header", "encoding", "cause"),
+    [
+        ("온도", "cp949", "온도=test_temp_c"),
+        ("温度", "gb18030", "温度=test_temp_c"),
+        ("温度", "cp932", "is garbled"),
+        ("Температура", "cp1251", "is garbled"),
+    ],
+)
+def test_a_header_in_a_local_encoding_is_never_passed_over(tmp_path, header, encoding, cause):
+    (path := tmp_path / "a.csv").write_bytes(f"Alloy,{header},YS\nCoCrNi,800,300".encode(encoding))
+    with refused(cause):
+        read_table(path)
 
 
 def test_the_rows_must_bear_out_a_sheet_of_notes(workbook):

@@ -117,7 +117,7 @@ _FILLER = re.compile(
     r"|(?:as|at|for|to|by|and|then|followed|with|of|thickness|reduction|x)(?![a-z]))*",
     re.IGNORECASE,
 )
-_AT_ROOM = re.compile(r"\b(room[ -]temp(erature)?|ambient temperature|RT)\b", re.IGNORECASE)
+AT_ROOM = r"(?-i:RT|R\.T\.?)|room[\s-]*temp(?:erature)?|ambient(?: temp(?:erature)?)?"
 _WORD = re.compile(
     rf"(?:{COOLING_NAME})(?![a-z])|"
     rf"(?P<number>-?(?:\d+(?:\.\d+|,\d\d?(?!\d))?|\.\d+))\s*(?:°|˚|o(?=c)|deg(?:rees?)?)?\s*(?P<unit>[a-z]+|%)",
@@ -163,7 +163,7 @@ class Step:
         name = STEP_NAME.search(text)
         kind = StepKind.parse(name[0] if name else re.split(r"\s*\d", text)[0] or text)
         rest = STEP_NAME.sub(" ", text, count=1)
-        rest = _AT_ROOM.sub(" ", rest) if kind in COLD_WORK else rest
+        rest = re.sub(rf"(?i)\b(?:{AT_ROOM}|rt)(?!\w)", " ", rest) if kind in COLD_WORK else rest
         found: dict = {}
         position = 0
         while (position := _FILLER.match(rest, position).end()) < len(rest):  # type: ignore[union-attr]

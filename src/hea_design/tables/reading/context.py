@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from hea_design.alloys import Condition, Origin, Route, Step
 from hea_design.alloys.alloy import is_room_temperature
 from hea_design.alloys.properties import HARDNESS, PROPERTIES
+from hea_design.alloys.step import HEAT_TREATMENTS
 from hea_design.errors import Message
 from hea_design.tables.reading.cells import Cell
 from hea_design.tables.reading.columns.column import IGNORE, Column
@@ -16,7 +17,6 @@ from hea_design.tables.reading.free_text import Statement, stated
 
 TEST_OR_ROUTE = "test_temp_c or route"  # the field of a temperature that stands alone
 _SAME_TEMP_C = 10
-_OTHER_WORK = re.compile(r"(?i)polish|\betch|\b(dsc|dta|tga)\b|calibrat|\bdried")
 _CHOICES = re.compile(r"(?i)\b(or|etc|e\.g)\b")
 _MARK = re.compile(r"\*+|[†‡§¹²³⁴ᵃᵇᶜᵈ]")
 # `CR = cold rolled`: an abbreviation, and words of which one starts as it does.
@@ -42,7 +42,9 @@ def claims_of(statement: Statement, columns: Sequence[Column]) -> Iterator[Claim
         yield Claim(f"a test at {temp_c:g} °C", "test_temp_c", partial(_is_tested_at, temp_c))
     if statement.is_not_room:
         yield Claim("a hot or cold test", "test_temp_c", _is_hot_or_cold)
-    for temp_c in () if _OTHER_WORK.search(statement.text) else sorted(statement.loose_temps_c):
+    if statement.is_altered:
+        yield Claim("a heat treatment or a hot test", TEST_OR_ROUTE, _is_heated)
+    for temp_c in sorted(statement.loose_temps_c):
         yield Claim(f"{temp_c:g} °C", TEST_OR_ROUTE, partial(_is_heated_to, temp_c))
     for step in statement.steps:
         yield Claim(str(step), "route", partial(_has_step, step))
@@ -75,6 +77,10 @@ def _is_tested_at(temp_c: float, route: Route, condition: Condition) -> bool:
 
 def _is_hot_or_cold(route: Route, condition: Condition) -> bool:
     return not is_room_temperature(condition.test_temp_c)
+
+
+def _is_heated(route: Route, condition: Condition) -> bool:
+    return _is_hot_or_cold(route, condition) or any(s.kind in HEAT_TREATMENTS for s in route)
 
 
 def _is_heated_to(temp_c: float, route: Route, condition: Condition) -> bool:

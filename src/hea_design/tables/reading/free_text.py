@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from hea_design.alloys import Condition, Route, Step, StepKind
 from hea_design.alloys.step import (
+    AT_ROOM,
     COLD_WORK,
     COOLING_NAME,
     SETTINGS_OF,
@@ -15,6 +16,7 @@ from hea_design.alloys.step import (
     STEP_UNITS,
 )
 from hea_design.errors import InputError
+from hea_design.tables.reading.other_work import DIFFERENCE, is_of_other_work
 from hea_design.tables.reading.units import unit_named, with_usual_units
 
 LIQUID_NITROGEN_C = -196.0
@@ -42,7 +44,7 @@ _TOKENS = {
     rf"(?P<number>-?{_NUMBER})\s*(?P<degree>°|o(?=c)|deg(?:rees?)? ?)?\s*"
     r"(?P<of>(?-i:[CKF])|(?<=°)[cf]|(?<=\d{3})[ck]|%|mpa|h|hrs?|hours?|min(?:ute)?s?|days?|s)"
     r"(?!\s*/\s*(?:s|min|h)\b|-1)",
-    "room": r"(?-i:RT|R\.T\.?)|room[\s-]*temp(?:erature)?|ambient(?: temp(?:erature)?)?",
+    "room": AT_ROOM,
     "nitrogen": r"(?-i:LN2?|LNT)|liquid[\s-]*(?:nitrogen|n2)",
     "vague": rf"(?:(?:high|elevated|low)[\s-]*temp(?:erature)?|hot|warm|(?-i:[HL]T))"
     rf"(?=[\s-]*(?:{_RESULTS}))|(?:(?<=at )|^(?=\w+[\s-]*temp\w*\W*$))"
@@ -96,7 +98,7 @@ _OF_ANOTHER_THING = re.compile(
     r"(?:[<≤]|below|under|less than|within)\s*@|@\s*(?:[A-Z][a-z]?\d*){2,}\b|@ \w* ?solution"
 )
 _OF_OTHER_MATTER = re.compile(
-    r"(?i)\b(phase (fraction|content|amount)s?|loss(es)?|gain|excess|change)\W*(in )?@"
+    rf"(?i)(phase (fraction|content|amount)s?|{DIFFERENCE})\W*(in )?@"
     r"|@ of (\w+ )?(phase|precipitate|carbide)"
 )
 _ELSEWHERE = re.compile(r"(?i)\b(in|see) (table|fig|sheet)|exclud|except|omitt|not (shown|includ)")
@@ -160,6 +162,7 @@ class Statement:
     tests: set[str] = field(default_factory=set)
     test_temps_c: set[float] = field(default_factory=set)
     is_not_room: bool = False  # as in "hot compression", with no temperature
+    is_altered: bool = False  # either treated or tested hot, and it does not say which
     steps: list[Step] = field(default_factory=list)
     origin: str | None = None
     loose: list[tuple[str, float]] = field(default_factory=list)  # settings of nothing named
@@ -207,7 +210,7 @@ class Statement:
         return any(stated(clause).names_test for clause in clauses)
 
     def __bool__(self) -> bool:
-        says_more = self.loose_temps_c or self.units or self.scale
+        says_more = self.is_altered or self.loose_temps_c or self.units or self.scale
         return self.names_test or self.names_process or bool(says_more)
 
     def without(self, *kinds: str) -> str:
@@ -252,6 +255,8 @@ def stated_by_name(name: str) -> Statement:
     statement = stated(text)
     if not statement.tests and re.search(r"(?i)\bcomp\b(?!\W*(at|wt))", text):
         return replace(statement, tests={"tension", "compression"})  # it may be either
+    if not statement and re.search(r"\bHT\b", text):  # heat treated, or high temperature
+        return replace(statement, is_altered=True)
     return statement
 
 
@@ -317,6 +322,11 @@ class _Scan:
         is_linked = re.search(r"\b(at|for|to|by) ?$|@ ?$", statement.text[: token.start()].lower())
         leads_test = neighbour is not None and _names_a_test(neighbour)
         is_test = name == "temp_c" and (self._is_test or token["room"] or leads_test)
+        is_unattached = name == "temp_c" and not (
+            is_test or step or (neighbour and neighbour["step"])
+        )
+        if is_unattached and is_of_other_work(value, statement.text, token.start()):
+            return
         if token["others"]:  # a range or a list is no one step's setting
             values = {value, float(token["first"])}
             statement.test_temps_c |= values if is_test else set()

@@ -8,6 +8,7 @@ from hea_design.alloys import Composition
 from hea_design.alloys.composition import SMALLEST_AT_PCT
 from hea_design.alloys.elements import ALLOYING_ELEMENTS, CARBON, DEFAULT_ELEMENTS, symbol_named
 from hea_design.alloys.formula import distance_from_whole, is_whole
+from hea_design.alloys.properties import ELONGATION, UTS
 from hea_design.errors import InputError, Message
 from hea_design.tables.reading.cells import Cell, is_number
 from hea_design.tables.reading.columns.column import IGNORE, Column
@@ -28,7 +29,12 @@ def settle_symbols(columns: Sequence[Column], rows: Sequence[list[Cell]]) -> Non
     doubtful = [c for c in found if not c.is_mapped and c.unit not in _BASES]
     for column in doubtful:
         is_balance = any(_BALANCE.fullmatch(str(cell)) for cell in column.sample)
-        if column.field not in ALLOYING_ELEMENTS or (column.holds_text and not is_balance):
+        is_strain = column.field == "Ag" and _is_uniform_elongation(column, columns, rows)
+        if (
+            is_strain
+            or column.field not in ALLOYING_ELEMENTS
+            or (column.holds_text and not is_balance)
+        ):
             column.meaning = None
     doubtful = [column for column in doubtful if column.is_element]
     unlikely = [column for column in doubtful if _may_be_another_thing(column, found)]
@@ -131,6 +137,16 @@ def check_is_trace(column: Column, cell: Cell, symbol: str) -> None:
     if is_number(cell) and (ppm := column.number(cell)) and ppm.value >= _LEAST_ADDITION_PPM:
         advice = f"that is more than a trace: put the {symbol} in the composition, or give "
         raise column.error(cell, Message(advice, column.mapped_to(IGNORE)))
+
+
+def _is_uniform_elongation(
+    column: Column, columns: Sequence[Column], rows: Sequence[list[Cell]]
+) -> bool:
+    """ISO 6892 calls it `Ag`: it stands among the results, and no composition needs it."""
+    others = [other for other in columns if other.is_element and other is not column]
+    near = (other for other in columns if abs(other.index - column.index) <= 2)
+    has_result = any(other.field in (UTS.column, ELONGATION.column) for other in near)
+    return has_result and _is_surplus(column, others, rows)
 
 
 def _are_ratios(amounts: list[float], units: set[str | None]) -> bool:

@@ -88,6 +88,7 @@ def settle(
         if not column.is_mapped and _is_only_a_namesake(column):
             column.meaning = None
     process.settle_stages(columns)
+    process.settle_recrystallization(columns)
     process.refuse_unclear_order(columns)
     elements.settle_symbols(columns, rows)
     _choose_formula(columns)

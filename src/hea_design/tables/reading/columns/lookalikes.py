@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from hea_design.alloys.elements import symbol_named
 from hea_design.alloys.properties import HARDNESS, PROPERTIES, RANGES, TESTED
+from hea_design.alloys.step import STEP_NAME
 from hea_design.errors import Message
 from hea_design.tables.reading.columns.column import IGNORE, Column
 from hea_design.tables.reading.columns.headers import (
@@ -20,6 +21,7 @@ from hea_design.tables.reading.columns.headers import (
 from hea_design.tables.reading.columns.process import DONE, NOT_DONE
 from hea_design.tables.reading.columns.stated_units import looks_like_kelvin
 from hea_design.tables.reading.free_text import stated
+from hea_design.tables.reading.other_work import DIFFERENCE, OTHER_WORK
 from hea_design.tables.reading.units import UNITS
 
 # Words that show a column to be about something other than the measurement in its row.
@@ -30,10 +32,9 @@ _PEOPLE_AND_PAPERS = {
     "team", "technician", "tester", "title", "user", "who",
 }  # fmt: skip
 # Headers under which a step, a test or a temperature is a place, a plan or a finding.
-_OTHER_SUBJECT = re.compile(
+_PLACE_PLAN_OR_FINDING = re.compile(
     r"\b(room$|lot|shelf|box|building|office|storage|to ?do|plans?|actions?|tasks?|future"
-    r"|keywords?|other tests?|charpy|impact|creep|fatigue|wear|oxidation|corrosion|dsc|dta|tga"
-    r"|residual|texture|morphology|(fracture|failure) (mode|type|surface))\b"
+    r"|keywords?|other tests?|residual|texture|morphology|(fracture|failure) (mode|type|surface))\b"
 )
 _CHARGE = re.compile(r"(raw|starting|charge) material|feedstock|precursor")
 _NOT_MEASURED = {
@@ -60,14 +61,13 @@ _PROCESS_LIKE = re.compile(
     r"|^temp(erature|[^l]|$)|(test(ing)?|soak|furnace|oven)t(emp|$)|^(hold(ing)?|soak)?(time|duration)"
     r"|温度|溫度|온도|температур|退火|时效|轧|圧延|압연|прокат|отжиг|walz|glüh|laminage|recuit|^rr$"
 )
+# Temperatures and times of the alloy itself, of its melting, or of the room.
 _NO_SETTING = re.compile(
     r"^t[msglc]$|melt|solidus|liquidus|solvus|trans|curie|debye|dbtt|onset|peak"
-    r"|^room|mou?ld|pouring|drying|oxidation|corrosion|immersion|polish|grind|etch|cutting"
-    r"|milling|mixing|cleaning|sonicat|scan|acquisition|mounting|curing|pump|^arc|coolingwater"
-    r"|charpy|impact|wear|dsc|creep|fatigue|^casting|(at|to)(break|fracture|failure)"
+    r"|^room|mou?ld|pouring|milling|^arc|coolingwater|^casting|(at|to)(break|fracture|failure)"
 )
 _DERIVED = re.compile(
-    r"(?i)±|(uts|strength|ys) ?[×*]|ability|degree of recrys|\b(loss|gain|excess)\b"
+    rf"(?i)±|(uts|strength|ys) ?[×*]|ability|degree of recrys|(?<!thickness ){DIFFERENCE}"
 )
 _ALSO_OF_SETTINGS = {"n", "max", "low", "high", "range", "ratio", "target", "planned"}
 _OF_ALL_ELEMENTS = re.compile("total|sum|alloy|compos|sample|name|material")
@@ -75,6 +75,8 @@ _TIME_UNIT = re.compile(r"[(\[_] ?(h|hrs?|hours|min|minutes)[)\]]?$")
 _HEAT_UNIT = re.compile(r"(?<![/\d])(?<!\d )(° ?[cf]\b|[℃℉])(?!/)|[(\[] ?(deg ?)?[ckf] ?[)\]]$")
 # A date, or a time of day.
 _MOMENT = re.compile(r"\d(:\d\d|[-/.]\d+[-/.]\d)")
+# No language sets three of Windows-1252's accents and signs in a row.
+_GARBLED = re.compile("[¡-¯´¶¸-¿À-ÖØ-öø-ÿ‚ƒ„†‡ˆ‰Š‹ŒŽ“”•˜™š›œžŸ·]{3}")
 _ROW_FLAG = re.compile(
     r"(is )?((?P<out>invalid|outlier|(exclude|discard|reject|omit|ignore)(d|t?ed)?)"
     r"|(?P<kind>((test|data|value|result) )?(status|type|origin|quality|flag)"
@@ -103,7 +105,9 @@ _HINTED = sorted(
 def is_about_its_row(column: Column) -> bool:
     """Whether text in a user's own column may be a remark on the measurement beside it."""
     header = " ".join(readings(column.header)[-1][0])
-    if _OTHER_SUBJECT.search(header) or _words(column) & (_PEOPLE_AND_PAPERS | _NOT_MEASURED):
+    is_other_work = OTHER_WORK.search(header) and not STEP_NAME.search(header)
+    is_elsewhere = is_other_work or _PLACE_PLAN_OR_FINDING.search(header)
+    if is_elsewhere or _words(column) & (_PEOPLE_AND_PAPERS | _NOT_MEASURED):
         return False
     steps = (step for cell in column.sample for step in stated(str(cell)).steps)
     if "microstructure" in header:  # `recrystallized` is what was seen, and no step
@@ -119,13 +123,19 @@ def is_bookkeeping(column: Column) -> bool:
 def refuse_lookalikes(columns: Sequence[Column], own: Sequence[str]) -> None:
     """Refuse a column whose header looks like a field, since passing over it would change a row."""
     fields = {column.field.removeprefix("own:") for column in columns if column.sample}
+    states_process = "route" in fields or any(c.is_process and c.sample for c in columns)
     for column in columns:
         cells = [str(cell) for cell in column.sample]
         is_filled = any(not (NOT_DONE.fullmatch(c) or _MOMENT.search(c)) for c in cells)
         if column.is_unknown and _marks_rows_out(column) and not fields.isdisjoint(OBSERVED):
             advice = "marks rows to leave out: delete or hide them, or give "
             column.refuse(Message(advice, column.mapped_to(IGNORE)))
+        if column.is_unknown and is_filled and _GARBLED.search(column.typed_header):
+            advice = "is garbled: save the table as CSV UTF-8 or xlsx, or give "
+            column.refuse(Message(advice, column.mapped_to(IGNORE)))
         if not (column.is_unknown and is_filled) or _is_plainly_own(column):
+            continue
+        if states_process and "planned" in _words(column):
             continue
         if _details_rolling(column) and any(f == "route" or f.endswith(".pct") for f in fields):
             continue
@@ -221,7 +231,8 @@ def settings_like(column: Column) -> list[str]:
     is_of_room = "ambient" in name and all(
         10 < n < 45 or 283 < n < 318 for n in column.bare_numbers()
     )
-    if (is_of_room or _NO_SETTING.search(name)) and not stages:
+    is_other = _NO_SETTING.search(name) or OTHER_WORK.search(" ".join(words))
+    if (is_of_room or is_other) and not stages:
         return []
     is_process = _PROCESS_LIKE.search(name) or _PROCESS_LIKE.search("".join(whole))
     if _TIME_UNIT.search(header) or (is_process and unit in UNITS["h"]):

@@ -7,10 +7,10 @@ from typing import Any
 
 from hea_design.alloys import Cooling, Route, Step, StepKind
 from hea_design.alloys.alloy import is_room_temperature
-from hea_design.alloys.step import COLD_WORK, HEAT_TREATMENTS, HOT_WORK, STEP_NAME
+from hea_design.alloys.step import AT_ROOM, COLD_WORK, HEAT_TREATMENTS, HOT_WORK, STEP_NAME
 from hea_design.errors import InputError
 from hea_design.tables.reading.cells import Cell, is_missing, is_number
-from hea_design.tables.reading.columns.column import Column
+from hea_design.tables.reading.columns.column import IGNORE, Column
 from hea_design.tables.reading.columns.headers import Meaning, meaning_of
 from hea_design.tables.reading.free_text import stated
 
@@ -32,7 +32,7 @@ STAGES: dict[str, StepKind | None] = {
     "age2": StepKind.AGE,
 }
 LOWEST_HOMOGENIZING_C = 950  # a cooler treatment of a casting is an ageing
-ROOM_TEMPERATURE = re.compile(r"r\.?t\.?|room( temp(erature|\.)?)?|ambient", re.IGNORECASE)
+ROOM_TEMPERATURE = re.compile(rf"({AT_ROOM}|r\.?t|room)\.?", re.IGNORECASE)  # as a whole cell
 WORKING = (*HOT_WORK, *COLD_WORK)
 NOT_DONE = re.compile(
     r"0([.,]0*)?|no?|false|none|nil|as[ -]?cast|skipped|omitted|without"
@@ -78,6 +78,19 @@ def refuse_unclear_order(columns: Sequence[Column]) -> None:
             ending = "" if setting == "step" else f"_{setting}"
             reason = "may come after the rolling or before it"
             column.refuse(reason, f"anneal{ending}", f"solution{ending}")
+
+
+def settle_recrystallization(columns: Sequence[Column]) -> None:
+    """A `Recrystallization temperature` with no time is as often the alloy's own as an anneal's."""
+    anneals = [column for column in columns if column.field.startswith("anneal.")]
+    named = [column for column in anneals if "recrys" in column.header.lower()]
+    if len(named) != 1 or named[0].field != "anneal.temp_c" or named[0].is_mapped:
+        return
+    column, others = named[0], [other.field for other in anneals if other is not named[0]]
+    if {"anneal.temp_c", "anneal.step"} & set(others):
+        column.meaning, column.is_mapped = None, True
+    elif column.sample and not (others or (column.meaning and column.meaning.settings)):
+        column.refuse("may be an anneal or a property of the alloy", "anneal_temp_c", IGNORE)
 
 
 def settle_route_texts(columns: Sequence[Column]) -> None:

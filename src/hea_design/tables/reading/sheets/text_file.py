@@ -12,7 +12,8 @@ from hea_design.errors import InputError
 from hea_design.tables.reading.cells import Cell
 from hea_design.tables.writing import unescaped
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030")
+# With cp949, cp932 or cp1251 among these, a Western `°C`, `Fe–Cr` or `Müller` is misread.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030", "euc-kr")
 _SEPARATORS = ",;\t|"
 _SAMPLE_CHARACTERS = 8000
 # Spreadsheets quote in one way only, so clevercsv is not shown what it would weigh other ways by.
