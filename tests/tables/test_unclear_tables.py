@@ -114,6 +114,23 @@ ORDINARY = {
     "Alloy,Test,YS / CoCrNi,T,400 / Test type: tension or compression": PLAIN,
     "ID,Co,Cr,Ni,Test temperature (C),YS / 1,1,1,1,25,400 / Total,1,1,1,25,400": PLAIN,
     "Alloy,YS,XRD / CoCrNi,400,done": PLAIN,
+    **{
+        f"{title} / Alloy,YS / CoCrNi,400": "CoCrNi, roll 80% > anneal 800C 1h: yield 400 MPa"
+        for title in (
+            "Annealed at 800 °C for 1 h after cold rolling 80%",
+            "Annealed at 800 °C for 1 h following 80% cold rolling",
+            "Cold rolled 80% before annealing at 800 °C for 1 h",
+            "After cold rolling 80% they were annealed at 800 °C for 1 h",
+        )
+    },
+    "Alloy,CR (%),Anneal temp (C),Anneal time (h) / CoCrNi,80,800,0": "CoCrNi, roll 80%",
+    "Alloy,Route / CoCrNi,CR 70% + 900C/1h + 700C/4h": "CoCrNi, roll 70% > anneal 900C 1h > anneal 700C 4h",
+    "Alloy,Route,Notes / CoCrNi,roll 80%,not annealed": "CoCrNi, roll 80%",
+    "Alloy,Rp0.2 [MPa] / CoCrNi,400": PLAIN,
+    "Alloy,Tensile stress at Yield (Offset 0.2 %) (MPa) / CoCrNi,400": PLAIN,
+    "Alloy,Strain rate (1/s),YS / CoCrNi,0.001,400": PLAIN,
+    "Alloy,Test temp (C),YS / CoCrNi,,400 / CoCrNi,800,400 / CoCrNi,,400": f"{PLAIN} | {HOT} | {PLAIN}",
+    "Alloy,El,Notes / CoCrNi,>50,test stopped": "CoCrNi: elongation >50 %",
     "Co,Cr,Ni,Rm (MPa),Ag (%) / 30,30,40,800,35": "Co30Cr30Ni40: UTS 800 MPa",
     "Alloy,Rm (MPa),Ag (%) / CoCrNi,800,35": "CoCrNi: UTS 800 MPa",
     "Co (%),Ni (%),Ag (%),Rm (MPa) / 50,45,5,800": "Ag5Co50Ni45: UTS 800 MPa",
@@ -173,6 +190,21 @@ STOPPED = {
     "Alloy,Planned anneal / CoCrNi,800C 1h": "Planned anneal=",
     "Polished samples, 800 °C / Alloy,YS / CoCrNi,400": "speaks of 800 °C",
     "Polished samples at 800 °C / Alloy,YS / CoCrNi,400": "speaks of 800 °C",
+    **{
+        f"Alloy,Route,YS,Notes / CoCrNi,roll 80% > anneal 800C 1h,400,{note}": "Notes=ignore"
+        for note in ("not annealed", "anneal skipped", "HV on as-cast button", "furnace only reached 750 C")
+    },
+    "Homogenized and rolled 80% after forging 50% / Alloy,YS / CoCrNi,400": "done after others",
+    "Co,Cr,Ni,Notes / 30,30,40,composition given in wt%": "Notes=ignore",
+    "Alloy,El,Notes / CoCrNi,50,no fracture": "as a lower bound",
+    "Alloy,El,Fractured? / CoCrNi,50,no": "as a lower bound",
+    "Alloy,YS,Compression ratio (%) / CoCrNi,400,25": "speaks of compression",
+    "Alloy,Strain rate (1/s),YS / CoCrNi,3000,400": "impact tests",
+    "Alloy,YS,Notes / CoCrNi,400,SHPB 3000/s": "no such step",
+    "Alloy,H charging,El / CoCrNi,yes,25": "H charging=ignore",
+    "Alloy,Irradiation dose (dpa),HV / CoCrNi,5,300": "no column can state",
+    "Alloy,Test temp (C),YS / CoCrNi,800,400 / CoNi,,300": "that of the row above",
+    "Alloy,Heat treatment,Temperature (°C) / CoCrNi,aged,700": "=age_temp_c",
     "Alloy,Temp / CoCrNi,600": "Temp=test_temp_k",
     "Alloy,Ambient temperature (C) / CoCrNi,600": "=test_temp_c",
     "Test temperature,800 / Alloy,YS / CoCrNi,400": "add °C or K",
@@ -259,12 +291,13 @@ def test_a_header_in_a_local_encoding_is_never_passed_over(tmp_path, header, enc
         read_table(path)
 
 
-def test_the_rows_must_bear_out_a_sheet_of_notes(workbook):
+@pytest.mark.parametrize("name", ["README", "Test conditions"])
+def test_the_rows_must_bear_out_a_sheet_of_notes(workbook, name):
     path = workbook(
         [["Alloy", "YS"], ["CoCrNi", 400]],
-        lambda book: book.create_sheet("README").append(["All tests were in compression"]),
+        lambda book: book.create_sheet(name).append(["All tests were in compression"]),
     )
-    with refused("row 1 of sheet 'README' speaks of compression"):
+    with refused(f"row 1 of sheet '{name}' speaks of compression"):
         read_table(path)
     assert in_words(read_table(path, test="compression")) == COMPRESSED
 

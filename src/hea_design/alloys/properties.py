@@ -69,7 +69,7 @@ YIELD = Property(
     range=(5, 10_000), least_lab_sd=0.08,
     highest_limit=10_000, example_limit=800, limit_help="Lowest yield strength.",
     headers=rf"(02)?(offset|lower(?=yield))?{_TESTED}(yield(strength|stress|point)?|t?ys"
-    r"|proof(stress|strength)|(σ|sigma)(y|ys|02)|sy)(02)?(offset)?",
+    r"|proof(stress|strength)|(σ|sigma)(y|ys|s|02)|sy|rp02|stressatyield(offset)?)(02)?(offset)?",
     long_names=("yield", "yieldstrength", "yieldstress"),
     symbols="",
 )  # fmt: skip
@@ -79,7 +79,8 @@ ELONGATION = Property(
     highest_limit=500, example_limit=15, limit_help="Lowest elongation.",
     headers=rf"{_TESTED}(total|fracture|failure)?(elongation|elong|el|te|ductility"
     r"|(ε|epsilon)[ft]?|plasticity)((to|at|after)(failure|fracture|break))?"
-    r"|(fracture|failure|compressive)strain|strain(to|at)(failure|fracture|break)",
+    r"|(fracture|failure|compressive)strain|a(5|10|50|80)(mm)?"
+    rf"|{_TESTED}strain(to|at)(failure|fracture|break)",
     long_names=("elongation",),
     symbols=r"^(a\d*|e|e?[tf])$|strain|dehnung|along|[^\x00-\x7f]",
 )  # fmt: skip
@@ -88,9 +89,9 @@ UTS = Property(
     range=(5, 10_000), least_lab_sd=0.07,
     highest_limit=10_000, example_limit=1000, limit_help="Lowest ultimate strength.",
     headers=r"u[tc]s|(compressive|compression|tensile)strength|rm|(σ|sigma)(uts|u|b)"
-    r"|ultimate(tensile|compressive)?(strength|stress)",
+    r"|ultimate(tensile|compressive)?(strength|stress)|tensilestressatmax(imum)?(load|force)",
     long_names=("tensilestrength",),
-    symbols=r"max|peak|ultimate|fracture|break|zug|tensile|^s?u$|^ts$",
+    symbols=r"max|peak|ultimate|fracture|break|zug|抗拉|uts|tensile|^s?u$|^ts$",
 )  # fmt: skip
 HARDNESS = Property(
     name="hardness", column="hardness_hv", label="hardness", title="Hardness", unit="HV",

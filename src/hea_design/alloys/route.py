@@ -110,7 +110,9 @@ def _phrases(text: str) -> list[str]:
     phrases = [first]
     for conjunction, phrase in zip(rest[::2], rest[1::2], strict=True):
         is_start = _origin_named(phrases[-1])
-        if (heat := _unnamed_heat(phrase)) and _is_cold_rolling(phrases[-1]):
+        if (heat := _unnamed_heat(phrase)) and (
+            _is_cold_rolling(phrases[-1]) or _unnamed_heat(phrases[-1].removeprefix("anneal "))
+        ):
             phrases.append(heat)
         elif _is_cold_rolling(phrase) and (heat := _unnamed_heat(phrases[-1])):
             phrases[-1:] = [heat, phrase]
@@ -118,7 +120,7 @@ def _phrases(text: str) -> list[str]:
             phrases.append(phrase)
         else:
             phrases[-1] += conjunction + phrase
-    sides = re.split(r"\bafter\b", text, flags=re.IGNORECASE)
+    sides = re.split(r"\b(?:after|following)\b", text, flags=re.IGNORECASE)
     is_reversed = len(phrases) == 1 and len(sides) == 2 and all(map(STEP_NAME.search, sides))
     return sides[::-1] if is_reversed else phrases
 

@@ -63,7 +63,7 @@ ColumnOption = Annotated[
         "Input table",
         "--column",
         metavar="HEADER=FIELD",
-        help='Say what a column holds, as in "Rp0.2=yield_mpa" or "Oven=ignore". Repeat for more.',
+        help='Say what a column holds, as in "Dehngrenze=yield_mpa" or "Oven=ignore". Repeat for more.',
     ),
 ]
 SkipBadRowsOption = Annotated[
@@ -84,7 +84,9 @@ def column_map(column: Iterable[str] | None) -> dict[str, str]:
     pairs = {text: text.rpartition("=") for text in column or ()}
     for text, (header, _, field) in pairs.items():
         if not header.strip() or not field.strip():
-            raise InputError(f'--column is {text!r}: give HEADER=FIELD, as in "Rp0.2=yield_mpa"')
+            raise InputError(
+                f'--column is {text!r}: give HEADER=FIELD, as in "Dehngrenze=yield_mpa"'
+            )
     return {header.strip(): field.strip() for header, _, field in pairs.values()}
 
 

@@ -134,6 +134,11 @@ class Context:
                 for claim in claims_of(statement, columns)
                 if claim.field not in settled and (is_of_tests or claim.field == "route")
             ]
+        for column in columns if has_results else ():
+            is_figure = column.is_unknown and column.bare_numbers() and "test" not in settled
+            if is_figure and stated(column.header).tests == {"compression"}:
+                claim = Claim("compression", "test", partial(_is_test, "compression"))
+                self._claims.append((f"the header {column.header!r}", claim))
         for place, text in asides.items():
             self.add_aside(place, text)
 

@@ -55,7 +55,8 @@ _TOKENS = {
     r"|compr(?:ess(?:ion|ive|ed)?)?|astm[ -]?e ?(?:9|209)",
     "unknown_process": r"swaged|extruded|(?:cold|wire)[\s-]*drawn|(?-i:HPT|ECAP|SLM|L-?PBF|DED|EBM)"
     r"|high[\s-]*pressure torsion|(?:warm|cryo\w*)[\s-]*roll\w*|(?:as|3d)[\s-]*(?:printed|built)"
-    r"|additively manufactured|irradiated|pre-?strained|melt[\s-]*spun|friction[\s-]*stir\w*",
+    r"|additively manufactured|irradiated|pre-?strained|melt[\s-]*spun|friction[\s-]*stir\w*"
+    r"|(?-i:SHPB)|hopkinson|(?:hydrogen|(?-i:H))[\s-]*(?:pre-?)?charged",
     "step": rf"(?!(?:cr|cw|hr|hw|hf)(?![a-z])(?!\s*\d+\s*%))(?:as[\s-]*)?(?:{STEP_NAME.pattern})",
     "origin": r"as[\s-]*cast|(?:as[\s-]*)?sintered|(?-i:SPS)",
     "unit": r"ksi|psi|[mg]pa|kgf?/mm2|kelvins?|fahrenheit|celsius|°\s*[cf]"
@@ -103,7 +104,11 @@ _OF_OTHER_MATTER = re.compile(
 )
 _ELSEWHERE = re.compile(r"(?i)\b(in|see) (table|fig|sheet)|exclud|except|omitt|not (shown|includ)")
 _NOT_DONE = re.compile(r"\b(no|not|needs?|next|planned|pending|later|for)\b|\?", re.IGNORECASE)
+_DENIAL = re.compile(r"\b(not|never|non|un|without|no|skipped|forgot to)\W*$")
+_LEFT_OUT = re.compile(r"(?i)\W*(was )?(skipped|omitted|left out|not done)")
+_MEASURED_AS_CAST = re.compile(r"(?i)\b(on|in|measured|tested) (the )?as[\s-]*cast")
 _PLANNED = re.compile(r"\W*(still )?(to|will|should|must) be\b", re.IGNORECASE)
+OF_THE_FURNACE = re.compile(r"(?i)\b(furnace|oven)\b.*\b(reached|ran|only|was at|overshot|set to)")
 _SHORT_REMARK = 4  # words
 _LINKS = {"at", "for", "to", "by", "x", "and", "then", "reduction", "temperature", "temp", "time"}
 _TEST_WORD = re.compile(rf"(?:{_RESULTS})\w*|measured|ys|uts|elongation|stress\w*|ductility")
@@ -118,6 +123,7 @@ _FILLER = _LINKS | {
     "properties", "results", "rows", "sample", "samples", "specimen", "specimens", "state", "test",
     "tested", "testing", "tests", "the", "these", "this", "under", "uniaxial", "units", "values",
     "was", "were", "with", "stress", "stresses", "strengths", "compositions", "amounts",
+    "composition", "given",
     "bar", "plate", "rod", "sheet", "strip",
 }  # fmt: skip
 # For a unit: the words that say which fields it is for, those fields, and the fields if none does.
@@ -164,6 +170,7 @@ class Statement:
     is_not_room: bool = False  # as in "hot compression", with no temperature
     is_altered: bool = False  # either treated or tested hot, and it does not say which
     steps: list[Step] = field(default_factory=list)
+    omitted: set[StepKind] = field(default_factory=set)  # as in "not annealed"
     origin: str | None = None
     loose: list[tuple[str, float]] = field(default_factory=list)  # settings of nothing named
     unreadable: list[str] = field(default_factory=list)  # a process that no route can state
@@ -238,6 +245,8 @@ def stated(text: str) -> Statement:
         scan.take(token, following if is_next_to else None)
     for token, settings in scan.mentions:
         _add_step(statement, token, settings)
+    if len(statement.steps) > 1:
+        _put_in_order(statement, plain[scan.mentions[0][0].end() : scan.mentions[-1][0].start()])
     statement.is_not_room &= not statement.test_temps_c
     return statement
 
@@ -383,14 +392,26 @@ def _add_step(statement: Statement, token: re.Match[str], settings: dict[str, An
     """`Annealing study` names a topic; `annealed` and `after annealing` say what was done."""
     before = statement.text[: token.start()].lower()
     is_done = token[0].lower().endswith("ed") or token[0] == "HIP" or "after" in before
-    if re.search(r"\b(not|non|un|without|no|before)\W*$", before) or not (
-        is_done or len(settings) > 1
-    ):
+    if _DENIAL.search(before) or _LEFT_OUT.match(statement.text, token.end()):
+        statement.omitted.add(settings["kind"])
+        return
+    is_later = re.search(r"\bbefore\W*$", before) and not (statement.steps and len(settings) > 1)
+    if is_later or not (is_done or len(settings) > 1):
         return
     with suppress(InputError):
         statement.steps.append(Step(**settings))
         return
     statement.unreadable.append(token[0])
+
+
+def _put_in_order(statement: Statement, between: str) -> None:
+    """`Annealed after rolling` names its steps backwards. Among more steps, that is in doubt."""
+    if found := re.search(r"(?i)\b(after(?! (that|which|this))|following)\b", between):
+        if len(statement.steps) == 2:
+            statement.steps.reverse()
+        else:
+            statement.steps.clear()
+            statement.unreadable.append(f"steps done {found[0]} others")
 
 
 @lru_cache(maxsize=4096)
@@ -399,12 +420,15 @@ def remarks_in(text: str) -> tuple[Statement, ...]:
     remarks = []
     for part in re.split(r"[;()]|[,.](?=\s+\D)", text[:_LONGEST]):
         statement = stated(part)
+        if _MEASURED_AS_CAST.search(part) and not statement.steps:
+            statement = replace(statement, omitted=set(StepKind))
         is_exact = any(step.settings for step in statement.steps) or (
             statement.names_test and re.search(r"\b(tested|measured|compressed)\b", part.lower())
         )
         is_short = len(statement.tokens) <= _SHORT_REMARK and not _NOT_DONE.search(part)
         is_label = is_short and (statement.tests or statement.unreadable or statement.scale)
         is_meant = statement.is_all or is_exact or is_label or statement.is_of_all_rows
-        if statement and is_meant and not _PLANNED.match(part):
-            remarks.append(statement)
+        is_meant = is_meant or bool(statement.loose_temps_c and OF_THE_FURNACE.search(part))
+        if (statement.omitted or (statement and is_meant)) and not _PLANNED.match(part):
+            remarks.append(statement if is_meant else Statement(part, omitted=statement.omitted))
     return tuple(remarks)

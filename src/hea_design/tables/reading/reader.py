@@ -22,14 +22,18 @@ from hea_design.tables.reading.context import Context
 from hea_design.tables.reading.free_text import stated, stated_by_name
 from hea_design.tables.reading.notes import Findings, column_notes, passed_over_notes
 from hea_design.tables.reading.remarks import Remarks
-from hea_design.tables.reading.row import Row, RowReader
+from hea_design.tables.reading.row import Blocks, Row, RowReader
 from hea_design.tables.reading.sheets.body import SAMPLE_SIZE, Body, text_of
 from hea_design.tables.reading.sheets.header_row import SEARCHED_ROWS, HeaderRow, find_header
 from hea_design.tables.reading.sheets.opening import Source, sheets_of
 from hea_design.tables.reading.sheets.sheet import Sheet
 from hea_design.tables.reading.summaries import Summaries
 
-_READ_ME = re.compile(r"read ?_?me|notes?|info\w*|about|legend|key|meta ?data|description", re.I)
+_READ_ME = re.compile(
+    r"read ?_?me|notes?|info\w*|about|legend|key|meta ?data|description"
+    r"|(test(ing)?[ _]?)?(conditions?|methods?|set-?up|parameters)",
+    re.IGNORECASE,
+)
 
 
 def read_table(
@@ -44,7 +48,7 @@ def read_table(
 ) -> Dataset:
     """Read alloys from a CSV, TSV or xlsx file, a data frame or a list of records.
 
-    `columns` maps headers to fields, as in `{"Rp0.2": "yield_mpa"}`. `test`, `test_temp_c` and
+    `columns` maps headers to fields, as in `{"Dehngrenze": "yield_mpa"}`. `test`, `test_temp_c` and
     `route` stand in where the table states none. `check` may refuse a row by raising `InputError`.
     The result's `notes` say how the table was understood.
     """
@@ -138,8 +142,10 @@ class Table:
         """The rows as measurements. A row with no route has `route`, or else an unknown one."""
         condition = condition or Condition()
         default = self.route if route is None else Route(route)
+        blocks = Blocks()
         for row in self.rows():
             try:
+                blocks.check(row, condition)
                 measurement = row.measurement(row.route or default or UNKNOWN_ROUTE, condition)
                 self.accept(row, measurement.alloy.route, measurement.condition)
                 if check:

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
-from hea_design.alloys import Composition, Condition, Route
+from hea_design.alloys import Composition, Condition, Route, StepKind
 from hea_design.alloys.elements import ALLOYING_ELEMENTS
+from hea_design.alloys.properties import ELONGATION
 from hea_design.errors import Message
 from hea_design.tables.reading.cells import Cell
 from hea_design.tables.reading.columns.column import IGNORE, Column
 from hea_design.tables.reading.columns.lookalikes import is_about_its_row
+from hea_design.tables.reading.columns.process import NOT_DONE
 from hea_design.tables.reading.context import TEST_OR_ROUTE, Claim, claims_of
-from hea_design.tables.reading.free_text import remarks_in, stated
+from hea_design.tables.reading.free_text import OF_THE_FURNACE, remarks_in, stated
 
 _CODES = {"CR": "rolled", "CW": "rolled", "HR": "hot rolled", "HW": "hot worked"}
 _LONGEST = 200
@@ -22,6 +24,12 @@ _ADDITION = re.compile(
     rf"{_SHARE} ?(?:of )?([A-Z][a-z]?)\b(?!-)|^([A-Z][a-z]?)[ :=]*{_SHARE}$"
     r"|\b([A-Z][a-z]?)[ -](?:doped|added)|(?:doped|alloyed) with ([A-Z][a-z]?)\b"
 )
+_STOPPED = re.compile(
+    r"(?i)\b(no (fracture|failure|break)\b(?! surface)|(not|n't) (fracture|break|broken|fail)"
+    r"|un(broken|fractured)|test (was )?(stopped|interrupted|aborted)|^stopped"
+    r"|(broke|failed|fractured) (outside|(at|in) (the )?(grip|shoulder)))"
+)
+_BROKEN = re.compile(r"(?i)(specimen )?(fractured|broken?)\W*(y\w*/n\w*\W*)?")
 _OF_ADDITIONS = re.compile(r"dop(ant|ing|ed)|additions?\b|additives?$|interstitial", re.IGNORECASE)
 
 
@@ -69,6 +77,10 @@ class Remarks:
                     remedy = f"put the {symbol} in the composition"
                     claim = Claim(symbol, "formula", lambda *_: False, remedy)
                     self._first.setdefault(column, (number, str(text), claim))
+            if _says_stopped(column.header, str(text)) and self._is_exact_strain(cells):
+                remedy = "write its elongation as a lower bound, such as >50,"
+                claim = Claim(str(text), ELONGATION.column, lambda *_: False, remedy)
+                self._first.setdefault(column, (number, str(text), claim))
             # Names that differ only in their numbers are judged once.
             if isinstance(text, str) and self._claims(_NUMBERS.sub("150", text)):
                 for claim in self._claims(text):
@@ -113,14 +125,31 @@ class Remarks:
     def _is_meant(self, claim: Claim, text: str, column: Column) -> bool:
         """A temperature such as `100C` may be a name, except in a column of them."""
         is_sure = claim.field != TEST_OR_ROUTE or claim.text.startswith("-") or _TIME.search(text)
-        return bool(is_sure) or self._is_uniform(column)
+        return bool(is_sure or OF_THE_FURNACE.search(text)) or self._is_uniform(column)
 
     def _holds_only_remarks(self, column: Column) -> bool:
         return all(self._claims(str(c)) or stated(str(c)).is_all for c in column.sample)
 
     def _claims_in(self, text: str) -> list[Claim]:
         remarks = remarks_in(_CODES.get(text, text))
-        return [claim for statement in remarks for claim in claims_of(statement, self._columns)]
+        claims = [claim for statement in remarks for claim in claims_of(statement, self._columns)]
+        remedy = "give that row the route that was followed"
+        omitted = {kind for statement in remarks for kind in statement.omitted}
+        return claims + [Claim(text, "route", partial(_lacks, omitted), remedy)] * bool(omitted)
+
+    def _is_exact_strain(self, cells: list[Cell]) -> bool:
+        strains = (c.number(cells[c.index]) for c in self._columns if c.field == ELONGATION.column)
+        is_listed = any(cells[c.index] for c in self._columns if c.field == "lower_bounds")
+        return not is_listed and any(strain and not strain.bound for strain in strains)
+
+
+def _lacks(kinds: set[StepKind], route: Route, condition: Condition) -> bool:
+    return kinds.isdisjoint(step.kind for step in route)
+
+
+@lru_cache(maxsize=4096)
+def _says_stopped(header: str, text: str) -> bool:
+    return bool(_STOPPED.search(text) or (_BROKEN.fullmatch(header) and NOT_DONE.fullmatch(text)))
 
 
 @lru_cache(maxsize=4096)

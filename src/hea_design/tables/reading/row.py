@@ -8,8 +8,9 @@ from statistics import fmean
 from typing import Any
 
 from hea_design.alloys import Alloy, Composition, Condition, Phase, Route
+from hea_design.alloys.alloy import is_room_temperature
 from hea_design.alloys.formula import with_unit
-from hea_design.alloys.properties import PROPERTIES, RANGES
+from hea_design.alloys.properties import PROPERTIES, RANGES, TESTED
 from hea_design.alloys.typography import normalized
 from hea_design.errors import InputError, Message
 from hea_design.tables.dataset import Measurement
@@ -66,6 +67,26 @@ class Row:
             extra=self.extra,
             **values,
         )
+
+
+class Blocks:
+    """Finds a test that may be written once for a block of rows, from the first row on."""
+
+    def __init__(self) -> None:
+        self._above: dict[str, Any] | None = None
+
+    def check(self, row: Row, usual: Condition) -> None:
+        """Refuse a result with no test of its own under one of an unusual test."""
+        if row.part or row.values.keys().isdisjoint(TESTED):
+            return
+        names = _TEST_FIELDS if self._above is None else self._above
+        self._above = (self._above or {}) | {n: row.values[n] for n in names if n in row.values}
+        for name, above in self._above.items():
+            is_room = name == "test_temp_c" and is_room_temperature(above)
+            if name not in row.values and above != getattr(usual, name) and not is_room:
+                raise InputError(
+                    f"its {name} is empty, and may be that of the row above: fill it in"
+                )
 
 
 class RowReader:

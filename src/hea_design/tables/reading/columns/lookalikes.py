@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from hea_design.alloys.elements import symbol_named
 from hea_design.alloys.properties import HARDNESS, PROPERTIES, RANGES, TESTED
-from hea_design.alloys.step import STEP_NAME
+from hea_design.alloys.step import HEAT_TREATMENTS, STEP_NAME
 from hea_design.errors import Message
 from hea_design.tables.reading.columns.column import IGNORE, Column
 from hea_design.tables.reading.columns.headers import (
@@ -58,6 +58,7 @@ _BOOKKEEPING = {
 _PROCESS_LIKE = re.compile(
     r"anneal|homogen|roll|forg|quench|heattreat|age?ing|^age|^hip|^ht\d?|solutioni|swag|extru"
     r"|sinter|^hpt|ecap|coldwork|working|deform|prestrain|recrystall|cooling|drawing|reduction"
+    r"|irradiat|dpa$|^(h|hydrogen)(pre)?charg"
     r"|^temp(erature|[^l]|$)|(test(ing)?|soak|furnace|oven)t(emp|$)|^(hold(ing)?|soak)?(time|duration)"
     r"|温度|溫度|온도|температур|退火|时效|轧|圧延|압연|прокат|отжиг|walz|glüh|laminage|recuit|^rr$"
 )
@@ -77,6 +78,8 @@ _HEAT_UNIT = re.compile(r"(?<![/\d])(?<!\d )(° ?[cf]\b|[℃℉])(?!/)|[(\[] ?(d
 _MOMENT = re.compile(r"\d(:\d\d|[-/.]\d+[-/.]\d)")
 # No language sets three of Windows-1252's accents and signs in a row.
 _GARBLED = re.compile("[¡-¯´¶¸-¿À-ÖØ-öø-ÿ‚ƒ„†‡ˆ‰Š‹ŒŽ“”•˜™š›œžŸ·]{3}")
+_LEAST_IMPACT_RATE = 50  # per second
+_NO_HINT = "pressure|hard|^true|ψ|收缩"  # the last two are the reduction of area
 _ROW_FLAG = re.compile(
     r"(is )?((?P<out>invalid|outlier|(exclude|discard|reject|omit|ignore)(d|t?ed)?)"
     r"|(?P<kind>((test|data|value|result) )?(status|type|origin|quality|flag)"
@@ -88,7 +91,7 @@ _NO_MEASUREMENT = re.compile(
 )
 _NO_COLUMN_STATES = {
     "after", "before", "cycles", "intermediate", "pass", "passes", "post", "pre", "prior", "strain",
-    "subsequent", "turns",
+    "subsequent", "turns", "irradiation", "dpa", "charging", "charged",
 }  # fmt: skip
 _USUAL_NAMES = {
     **{column: each.long_names for column, each in PROPERTIES.items()},
@@ -133,6 +136,11 @@ def refuse_lookalikes(columns: Sequence[Column], own: Sequence[str]) -> None:
         if column.is_unknown and is_filled and _GARBLED.search(column.typed_header):
             advice = "is garbled: save the table as CSV UTF-8 or xlsx, or give "
             column.refuse(Message(advice, column.mapped_to(IGNORE)))
+        if column.is_unknown and _holds_impact_rates(column) and not fields.isdisjoint(TESTED):
+            advice = (
+                "has impact tests, and only slow ones are modelled: delete those rows, or give "
+            )
+            column.refuse(Message(advice, column.mapped_to(IGNORE)))
         if not (column.is_unknown and is_filled) or _is_plainly_own(column):
             continue
         if states_process and "planned" in _words(column):
@@ -147,7 +155,8 @@ def refuse_lookalikes(columns: Sequence[Column], own: Sequence[str]) -> None:
             column.refuse(Message(advice, column.mapped_to(IGNORE)))
         elif options := settings_like(column):
             reason = "looks like an element or a process setting, but is not understood"
-            column.refuse(reason, *options, IGNORE)
+            stage = _only_treatment_in(columns)
+            column.refuse(reason, *(each.replace("anneal", stage) for each in options), IGNORE)
         elif field and field not in fields and not refuse_unclear_result(column, field):
             column.refuse(f"looks like {field}, but is not understood", field, IGNORE)
 
@@ -174,7 +183,7 @@ def hints(columns: Sequence[Column]) -> Iterator[str]:
         unit = unit_in(column.header)
         name = "".join(readings(column.header)[0][0])
         is_modulus = unit == "gpa" and len(name) == 1 and name != "σ"
-        if not unit or is_modulus or _is_plainly_own(column) or re.search("pressure|hard", name):
+        if not unit or is_modulus or _is_plainly_own(column) or re.search(_NO_HINT, name):
             continue
         fitting = (p for p in _HINTED if Meaning(p.column).takes(unit))
         likely = next((each for each in fitting if re.search(each.symbols or "", name)), None)
@@ -194,6 +203,19 @@ def _details_rolling(column: Column) -> bool:
     if "thickness" in words and "reduction" not in words:
         return bool(words & {"initial", "starting", "original", "before", "after"})
     return "rolling" in words and bool(words & {"pass", "passes"})
+
+
+def _only_treatment_in(columns: Sequence[Column]) -> str:
+    """The heat treatment that a column of words such as `aged` names, or else an anneal."""
+    cells = (str(cell) for column in columns if column.field == "route" for cell in column.sample)
+    steps = (step for cell in cells for step in stated(cell).steps if not step.settings)
+    kinds = {step.kind for step in steps if step.kind in HEAT_TREATMENTS}
+    return kinds.pop() if len(kinds) == 1 else "anneal"
+
+
+def _holds_impact_rates(column: Column) -> bool:
+    is_rate = {"strain", "rate"} <= _words(column) and not re.search("min|sens", column.header)
+    return is_rate and max(column.bare_numbers(), default=0) >= _LEAST_IMPACT_RATE
 
 
 def _marks_rows_out(column: Column) -> bool:

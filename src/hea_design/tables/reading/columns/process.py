@@ -42,7 +42,7 @@ NOT_DONE = re.compile(
 )
 DONE = re.compile(r"1(\.0)?|y(es)?|true|x|✓|done|\?|unknown", re.IGNORECASE)
 _FLAGS = {"water_quench": Cooling.WQ, "slow_cool": Cooling.FC}
-_WORKING_STAGES = ("forge", "hot_roll", "cold_roll")
+_WORKING_STAGES = [stage for stage, kind in STAGES.items() if kind in WORKING and stage != "roll"]
 _LETTERS = {"A": "anneal", "H": "homogenize"}  # steps only in tables that write `CR + A`
 _LETTER = re.compile(r"(?:^|(?<=\+))\s*([AH])\s*(?=\+|$)")
 
@@ -71,7 +71,7 @@ def settle_stages(columns: Sequence[Column]) -> None:
 
 def refuse_unclear_order(columns: Sequence[Column]) -> None:
     """A solution treatment is done before cold rolling as often as after it."""
-    rolls = [c.index for c in columns if c.field.partition(".")[0] in ("roll", "cold_roll")]
+    rolls = [c.index for c in columns if STAGES.get(c.field.partition(".")[0]) in COLD_WORK]
     for column in columns:
         stage, _, setting = column.field.partition(".")
         if stage == "solution" and not column.is_mapped and rolls and column.index > min(rolls):
@@ -168,6 +168,7 @@ def staged_route(
         if any(known.setdefault(name, value) != value for name, value in rolling.items()):
             raise InputError(f"two columns give {stage} different settings")
     order = [stage for stage in STAGES if stages.get(stage, {}).keys() - {"cooling"}]
+    order = [stage for stage in order if f"{stage}.time_h" not in zeros]  # a series starts at 0 h
     if "hip" in order and "ht3" in order:  # in the paper's layout, this is what follows HIP
         order.insert(order.index("hip") + 1, order.pop(order.index("ht3")))
     named = {STAGES[stage] for stage in order}
