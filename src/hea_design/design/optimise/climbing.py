@@ -8,9 +8,8 @@ from hea_design.design.grid.projection import project
 from hea_design.design.grid.recipes import RecipeGrid
 from hea_design.design.optimise.archive import Archive, ScoredRecipes
 from hea_design.design.optimise.gradient_step import Aim, GradientStep
+from hea_design.design.optimise.stepping import Rprop, Stepping
 
-STRIDE_LIMITS = (0.003, 0.08)  # in atomic fraction of a major element
-FASTER, SLOWER = 1.3, 0.5
 SETTING_STRIDE = 2.0  # of a setting with 20 levels, for a stride of 1
 SOFTNESS = 0.15  # of the least objective, as a share of the front's range
 PUSH, REACH = 1.2, 0.08  # a limit's force against the objectives, and the margin that it fades over
@@ -37,18 +36,18 @@ def climb(
     scale: np.ndarray,
     steps: int,
     random: np.random.Generator,
+    stepping: type[Stepping] = Rprop,
 ) -> ScoredRecipes:
     """Score each climber `steps` times, with a step between; return the best recipe of each.
 
     The position is continuous, but the gradient is taken at the nearest recipe on the grid. So
-    every point that is scored can be made, and goes into the archive. Each gene has its own step
-    length, which grows while its slope keeps its sign and halves when that flips (Rprop).
+    every point that is scored can be made, and goes into the archive.
     """
     problem, grid, count = scorer.problem, scorer.problem.grid, len(climbers.genes)
     push = PUSH * random.lognormal(0, 0.5, (count, 1))
     loyal = random.random((count, 1)) < LOYAL_SHARE
     snapped = grid.snap(climbers.genes)
-    position, stride, last_sign = snapped.genes.copy(), climbers.stride, np.zeros(1)
+    position, stepper = snapped.genes.copy(), stepping(climbers.stride)
     anchor, visited, merits = climbers.lean, [], []
     for step in range(steps):
         reach = REACH * (climbers.stride / 0.01) ** (0.5 * (1 - step / steps))
@@ -64,15 +63,16 @@ def climb(
 
         by_amount, by_setting = grid.gene_gradient(snapped, *map(np.nan_to_num, slopes))
         simplex = _Simplex(grid, snapped.genes[:, grid.amounts], loyal)
-        sign = np.sign(np.hstack([simplex.along(position[:, grid.amounts], by_amount), by_setting]))
-        turn = sign * last_sign
-        stride = (stride * np.where(turn > 0, FASTER, np.where(turn < 0, SLOWER, 1))).clip(
-            *STRIDE_LIMITS
-        )
-        shift, adjustment = np.hsplit(stride * sign, [grid.amounts.stop])
+        by_amount = simplex.along(position[:, grid.amounts], by_amount)
+        reaches = np.sqrt(20 * snapped.levels)
+        slope = np.hstack([by_amount * simplex.mobility, by_setting * SETTING_STRIDE * reaches])
+        moving = np.hstack([position[:, grid.amounts], position[:, grid.settings]])
+        is_free = np.where(slope > 0, moving < 1, moving > 0)
+        move = stepper.step(slope, is_free, step / steps)
+        shift, adjustment = np.hsplit(move, [grid.amounts.stop])
         position[:, grid.amounts] = simplex.moved(position[:, grid.amounts], shift)
-        position[:, grid.settings] += adjustment * SETTING_STRIDE * np.sqrt(20 * snapped.levels)
-        position, last_sign = position.clip(0, 1), sign
+        position[:, grid.settings] += adjustment * SETTING_STRIDE * reaches
+        position = position.clip(0, 1)
         snapped = grid.snap(position)
     best = np.nan_to_num(merits, nan=-np.inf).argmax(axis=0)
     return ScoredRecipes.joined(visited).take(best * count + np.arange(count))

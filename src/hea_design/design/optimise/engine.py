@@ -10,7 +10,7 @@ from hea_design.design.optimise.climbing import Climbers, climb, drawn_strides
 from hea_design.design.optimise.evolution import Evolution
 from hea_design.design.optimise.gaps import gap_fillers
 from hea_design.design.optimise.gradient_step import GradientStep
-from hea_design.design.optimise.local_moves import improve, single_moves
+from hea_design.design.optimise.local_moves import improve, one_move_away
 from hea_design.design.optimise.problem import BATCH, Problem
 from hea_design.design.optimise.variation import starting_genes
 
@@ -62,7 +62,7 @@ def optimise(
             fillers = gap_fillers(problem, front, scale, filling, random)
             climbers = Climbers(*map(np.concatenate, zip(climbers, fillers, strict=True)))
     if len(archive) < SMALL_SPACE * archive.evaluations:
-        evaluations, moves = generations * STEPS * problem.batch, partial(single_moves, grid)
+        evaluations, moves = generations * STEPS * problem.batch, partial(one_move_away, grid)
         improve(scorer, archive, evaluations, lambda found: found.front(problem).genes, moves)
     return archive
 

@@ -7,10 +7,11 @@ import numpy as np
 from hea_design.design.grid.recipes import RecipeGrid
 from hea_design.design.optimise.archive import Archive, ScoredRecipes
 from hea_design.design.optimise.gradient_step import GradientStep
+from hea_design.design.optimise.problem import Problem
 from hea_design.design.scoring import Scores
 from hea_design.models.inputs import Inputs
 
-_BREEDINGS, _OFFSPRING = 8, 128
+_BREEDINGS, _OFFSPRING = 6, 128
 _MOVES_ADDED, _CHANCE_OF_EACH = 3, 0.8  # to each offspring
 _LEAST_RANGE = 1e-3
 
@@ -20,10 +21,10 @@ def improve(
     archive: Archive,
     evaluations: float,
     chosen: Callable[[ScoredRecipes], np.ndarray],
-    moves: Callable[[np.ndarray], np.ndarray],
+    near: Callable[[list[np.ndarray]], np.ndarray],
     at_once: int = 32,
 ) -> None:
-    """Score the `moves` from the `chosen` genes until no new one is chosen, or the budget ends."""
+    """Score what is `near` the `chosen` genes until no new one is chosen, or the budget ends."""
     grid, visited = step.problem.grid, set[bytes]()
     budget = archive.evaluations + evaluations
     while archive.evaluations < budget:
@@ -31,7 +32,7 @@ def improve(
         if not pending:
             return
         visited.update(genes.tobytes() for genes in pending)
-        around = grid.snap(np.concatenate([genes + moves(genes) for genes in pending]))
+        around = grid.snap(near(pending))
         if len(new := archive.unseen(around)):
             snapped = grid.snap(around.genes[new])
             archive.add(snapped, step.scores(snapped.inputs))
@@ -54,23 +55,46 @@ def single_moves(grid: RecipeGrid, genes: np.ndarray, is_far: bool = True) -> np
     return np.vstack([*moves, levels, -levels])
 
 
-def combined_moves(
+def one_move_away(grid: RecipeGrid, centres: list[np.ndarray]) -> np.ndarray:
+    """The genes that each of `single_moves` leads to."""
+    return np.concatenate([genes + single_moves(grid, genes) for genes in centres])
+
+
+def several_moves_away(
     step: GradientStep,
     archive: Archive,
-    genes: np.ndarray,
+    centres: list[np.ndarray],
     random: np.random.Generator,
     corrected: Callable[[Inputs, Scores], Scores],
 ) -> np.ndarray:
-    """A batch of sums of single moves, which can slide along a limit where no single move can.
+    """A batch reached by sums of single moves, which can slide along a limit where no one move can.
 
     The single moves are scored, and their effects taken to add up. `corrected` puts right any
     score that is known without the model. The sums that would lead the front most are bred.
     """
     problem, grid = step.problem, step.problem.grid
-    moves = np.vstack([0 * genes, _spanning_moves(grid, genes)])
-    around = grid.snap(genes + moves)
+    singles = [np.vstack([0 * genes, _spanning_moves(grid, genes)]) for genes in centres]
+    around = grid.snap(np.vstack([genes + m for genes, m in zip(centres, singles, strict=True)]))
     scores = step.scores(around.inputs)
     archive.add(around, scores)
+    ends = np.cumsum([len(moves) for moves in singles])[:-1]
+    effects = map(Scores, *(np.split(column, ends) for column in scores))
+    kept = problem.batch // len(centres)
+    jobs = zip(centres, singles, effects, strict=True)
+    return np.vstack([_bred(problem, archive, *job, kept, random, corrected) for job in jobs])
+
+
+def _bred(
+    problem: Problem,
+    archive: Archive,
+    genes: np.ndarray,
+    moves: np.ndarray,
+    scores: Scores,
+    kept: int,
+    random: np.random.Generator,
+    corrected: Callable[[Inputs, Scores], Scores],
+) -> np.ndarray:
+    grid = problem.grid
     front = archive.found.front(problem)
     leaders, scale = problem.values(front.scores), front.scale(problem, _LEAST_RANGE)
     counts, one_of = np.zeros((1, len(moves))), np.eye(len(moves))  # how often each move is made
@@ -86,8 +110,8 @@ def combined_moves(
         lead = ahead.max(axis=2).min(axis=1, initial=np.inf)
         order = np.lexsort((-lead, problem.violation(expected)))
         order = order[np.isin(order, archive.unseen(points))]
-        counts = counts[order[: problem.batch] if len(order) else [0]]
-    return counts @ moves
+        counts = counts[order[:kept] if len(order) else [0]]
+    return genes + counts @ moves
 
 
 def _spanning_moves(grid: RecipeGrid, genes: np.ndarray) -> np.ndarray:

@@ -11,8 +11,9 @@ from hea_design.design.goal import Goal
 from hea_design.design.optimise.archive import Archive, ScoredRecipes
 from hea_design.design.optimise.climbing import Climbers, climb
 from hea_design.design.optimise.gradient_step import GradientStep
-from hea_design.design.optimise.local_moves import combined_moves, improve
+from hea_design.design.optimise.local_moves import improve, several_moves_away
 from hea_design.design.optimise.problem import SLACK, Problem
+from hea_design.design.optimise.stepping import Momentum
 from hea_design.design.optimise.variation import random_genes
 from hea_design.design.scoring import Guards, Limits, Scores, score
 from hea_design.design.tune.change import (
@@ -34,7 +35,7 @@ STEPS = 24
 # Half the climbers leave the start, from the timid to the bold; the far half want only gain.
 NEAR_LEANS, FAR_LEAN, STRIDES = (0.03, 3), 10, (0.004, 0.04)
 GAIN_SPREADS = 5  # a gain of this many standard deviations weighs as much as the largest change
-POLISH = 3500  # evaluations, at most
+POLISH, AT_ONCE = 1200, 2  # evaluations at most, and the recipes that share a batch
 # Where a limit holds the gain back, each setting of the route has a small summit of its own.
 RUNNERS_UP, AMONG_BEST = 20, 400
 
@@ -90,7 +91,7 @@ def explore(
     stride = np.append(np.geomspace(*STRIDES, half), np.full(half, max(STRIDES)))[:, None]
     for _ in range(effort):
         genes = np.vstack([np.tile(anchor, (half, 1)), random_genes(grid, half, random)])
-        climb(step, archive, Climbers(genes, lean, stride), scale, STEPS, random)
+        climb(step, archive, Climbers(genes, lean, stride), scale, STEPS, random, Momentum)
 
     def chosen(found: ScoredRecipes) -> np.ndarray:
         changes = Changes.of(problem, found.scores)
@@ -105,6 +106,6 @@ def explore(
         scores.objectives[:, SMALLNESS] = -size_of(inputs, problem.arguments.start)
         return scores
 
-    moves = partial(combined_moves, step, archive, random=random, corrected=with_true_size)
-    improve(step, archive, POLISH * effort, chosen, moves, at_once=1)
+    moves = partial(several_moves_away, step, archive, random=random, corrected=with_true_size)
+    improve(step, archive, POLISH * effort, chosen, moves, at_once=AT_ONCE)
     return archive
