@@ -18,7 +18,7 @@ from campaign_pools import Chooser, Replay, pool_papers, replays
 import hea_design as hd
 from hea_design.models.storage.saving import save_model
 from hea_design.planning.suggestions import NothingToSuggest
-from hea_design.tables.published import published_dataset, published_rows
+from hea_design.tables.published.sets import PublishedSets
 
 METHODS = {
     "ours": "hea-design",
@@ -71,9 +71,10 @@ class Bench:
     def __init__(self, options: argparse.Namespace) -> None:
         self.options, self.scratch = options, options.scratch
         self.scratch.mkdir(parents=True, exist_ok=True)
-        rows = published_rows(options.wang, options.ultera)
+        sets = PublishedSets(None, options.wang, options.ultera)
+        rows = sets.rows()
         self.wang = hd.Dataset(row for row in rows if row.collection == "Wang 2023")
-        self.everything = cache(lambda: published_dataset(options.wang, options.ultera))
+        self.everything = cache(sets.dataset)
 
     def literature(self, pool: str) -> hd.Dataset:
         """All published rows but those of the pool's papers, in any collection."""

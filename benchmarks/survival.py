@@ -17,7 +17,7 @@ from hea_design.design.checks import check
 from hea_design.design.scoring import Guards
 from hea_design.models.storage.saving import save_model
 from hea_design.models.training.ensemble import train_ensemble
-from hea_design.tables.published import published_dataset
+from hea_design.tables.published.sets import PublishedSets
 
 SEARCHES = [
     (hd.Goal(min_yield_mpa=1200, phase="FCC"), hd.DesignSpace()),
@@ -111,7 +111,7 @@ def main():
     parser.add_argument("--effort", type=float, default=1)
     parser.add_argument("--small", action="store_true", help="train smaller models")
     options = parser.parse_args()
-    dataset = published_dataset(options.wang, options.ultera)
+    dataset = PublishedSets(None, options.wang, options.ultera).dataset()
     scratch = options.scratch or Path(tempfile.mkdtemp())
     size = {"members": 4, "members_per_fold": 2, "steps": 1000} if options.small else {}
 

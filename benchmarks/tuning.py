@@ -20,7 +20,7 @@ from hea_design.design.tune.exploring import explore, posed
 from hea_design.design.tune.gains import chances_above
 from hea_design.design.tune.scope import Scope
 from hea_design.models.training.ensemble import train_ensemble
-from hea_design.tables.published import published_dataset
+from hea_design.tables.published.sets import PublishedSets
 
 ANNEALED = "homogenize 1200C 24h > roll 80% > anneal 800C 1h"
 # formula, route, elements that may enter, and the goal
@@ -76,7 +76,7 @@ def quality(seeds, samples):
 
 def odds(wang):
     """Pairs of alloys with the same steps from one paper, by a model that never saw the paper."""
-    dataset, pairs = published_dataset(wang), []
+    dataset, pairs = PublishedSets(wang=wang).dataset(), []
     rows = sorted((r for r in dataset if r.collection == "Wang 2023"), key=lambda row: row.source)
     papers = [hd.Dataset(paper) for _, paper in groupby(rows, key=lambda row: row.source)]
     for half in (papers[::2], papers[1::2]):

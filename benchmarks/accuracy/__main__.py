@@ -1,17 +1,21 @@
 """The default model against its peers, on papers, element systems and regions that it never saw.
 
-python benchmarks/accuracy --wang FILE --ultera FOLDER
+python benchmarks/accuracy --sets FOLDER --labels FOLDER
 """
 
 import argparse
 from functools import partial
+from pathlib import Path
 
+from phases import phase_tables
 from splits import REGIONS, five_folds, is_locked, paper_of, system_of
-from tables import coverage_rows, error_row, errors_by_model, markdown, phase_line
+from tables import coverage_rows, error_row, errors_by_model, markdown
 from trials import run_trial
 
-from hea_design.tables.published import published_rows
+from hea_design.models.thermodynamics.teaching import read_equilibria
 from hea_design.tables.published.phase_corpus import PHASE_CORPUS
+from hea_design.tables.published.repeats import without_repeats
+from hea_design.tables.published.sets import PublishedSets
 
 HEADER = ["measure", "rows", "ours", "best peer", "ratio (90 % interval)"]
 
@@ -28,6 +32,10 @@ def in_ultera(row):
     return row.collection == "ULTERA"
 
 
+def in_sisyphus(row):
+    return row.collection == "Sisyphus"
+
+
 def is_locked_paper(row):
     return is_locked(row) and row.collection != PHASE_CORPUS
 
@@ -37,6 +45,8 @@ MEASURES = {
     "elongation, Wang 2023": ("elongation_pct", in_wang),
     "yield, Borg 2020": ("yield_mpa", in_borg),
     "yield, ULTERA": ("yield_mpa", in_ultera),
+    "yield, Sisyphus": ("yield_mpa", in_sisyphus),
+    "elongation, Sisyphus": ("elongation_pct", in_sisyphus),
 }
 WITHOUT_PEERS = {
     "UTS, Wang 2023": ("uts_mpa", in_wang),
@@ -51,19 +61,26 @@ def report(title, trial, measures):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--wang", required=True, help="Wang 2023's workbook")
-    parser.add_argument("--ultera", required=True, help="the folder of ULTERA's sheets")
+    parser.add_argument("--sets", type=Path, required=True, help="what `data download` fetched")
+    parser.add_argument("--labels", type=Path, required=True, help="what `data label` wrote")
     parser.add_argument("--choosing", action="store_true", help="leave the locked papers out")
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--members", type=int, default=8)
     parser.add_argument("--parts", default="paper,system,region,locked")
     options = parser.parse_args()
     parts = options.parts.split(",")
-    published = published_rows(options.wang, options.ultera)
+    sets = PublishedSets(options.sets)
+    every = sets.rows()
+    # The corpus cites no papers, so whatever it shares with one goes before anything is held out.
+    published = [row for row in every if row.collection != PHASE_CORPUS]
+    published += [row for row in without_repeats(every) if row.collection == PHASE_CORPUS]
     if options.choosing:
         published = [row for row in published if not is_locked_paper(row)]
     settings = {"members": options.members}
-    run = partial(run_trial, published, settings=settings, with_peers=not options.no_peers)
+    teachers = read_equilibria(options.labels), sets.solvus()
+    run = partial(
+        run_trial, published, teachers=teachers, settings=settings, with_peers=not options.no_peers
+    )
 
     if "paper" in parts:
         trial = run(five_folds(published, paper_of), with_intervals=True)
@@ -72,11 +89,10 @@ def main():
         every = [[name, *(f"{c[name].mean():.1f}" for c in columns)] for name in trial.means]
         print(markdown(["model", *MEASURES], every))
         print(markdown(["coverage, score", "rows", *trial.intervals], coverage_rows(trial)))
-        print(phase_line(trial))
+        print(phase_tables(trial))
     if "system" in parts:
         trial = run(five_folds(published, system_of))
         report("By element system", trial, MEASURES)
-        print(phase_line(trial))
     if "region" in parts:
         rows = [error_row(k, run([inside]), "yield_mpa", inside) for k, inside in REGIONS.items()]
         print(f"## Yield in regions held out whole\n\n{markdown(HEADER, rows)}", flush=True)
@@ -84,6 +100,7 @@ def main():
         trial = run([is_locked_paper], with_intervals=True)
         report("The locked papers", trial, MEASURES)
         print(markdown(["coverage, score", "rows", *trial.intervals], coverage_rows(trial)))
+        print(phase_tables(trial))
 
 
 main()

@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 from sklearn.compose import TransformedTargetRegressor
-from sklearn.ensemble import ExtraTreesRegressor, VotingRegressor
+from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor, VotingRegressor
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import ConstantKernel, Matern, WhiteKernel
@@ -12,12 +12,16 @@ from sklearn.model_selection import GroupKFold
 from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from splits import has_route
 from xgboost import XGBRegressor
 
+from hea_design.alloys import Origin
 from hea_design.alloys.elements import DEFAULT_ELEMENTS
 from hea_design.models.inputs import encode
 from hea_design.models.network.features import element_constants
 from hea_design.models.training.distillation import flat_features
+from hea_design.models.training.labels import Labels
+from hea_design.models.training.phases import observation_weights
 
 warnings.filterwarnings("ignore", category=ConvergenceWarning)
 
@@ -104,3 +108,22 @@ def conformal_trees(features, values, papers, new_features):
     centre, spread = centre_and_spread(extra_trees().fit(features, values), new_features)
     halves = np.quantile(errors, 0.9), np.quantile(errors / spreads, 0.9) * spread
     return [(centre - half, centre + half) for half in halves]
+
+
+def phase_peers(train, test):
+    """Extra trees in three settings. Each gives the chance of each class and second phase."""
+    known, new, labels = peer_features(train), peer_features(test), Labels.of(train)
+    in_bulk = [row.alloy.route.origin != Origin.FILM for row in train]
+    settings = {
+        "extra trees, sets with routes": (list(map(has_route, train)), 1, np.ones(len(train))),
+        "extra trees, all sets": (in_bulk, 1, np.ones(len(train))),
+        "extra trees, all sets, our weights": (in_bulk, 2, observation_weights(train)),
+    }
+    for name, (used, leaf, weights) in settings.items():
+        trees = ExtraTreesClassifier(300, max_features=0.3, min_samples_leaf=leaf, random_state=0)
+        rows = labels.phase.any(axis=1) & used
+        trees.fit(known[rows], labels.phase[rows].argmax(axis=1), weights[rows])
+        classes = trees.predict_proba(new)
+        rows &= np.isfinite(labels.second).all(axis=1)
+        trees.fit(known[rows], labels.second[rows], weights[rows])
+        yield name, np.column_stack([classes, *(p[:, 1] for p in trees.predict_proba(new))])

@@ -14,6 +14,12 @@ def is_locked(row):
     return _hashed(row.source, "locked") == 0
 
 
+def has_route(row):
+    """Whether it is of a set that gives routes, and has one."""
+    sets = ("Wang 2023", "ULTERA", "Sisyphus", "Machaka 2021", "paper")
+    return row.collection in sets and str(row.alloy.route) != "unknown"
+
+
 def paper_of(row):
     return row.source
 

@@ -32,7 +32,7 @@ def error_row(label, trial, name, wanted):
     """Our mean error, the best peer's, and their ratio with a 90 % interval over papers."""
     errors, papers = errors_by_model(trial, name, wanted)
     ours = errors.pop(OURS)
-    start = [label, len(ours), f"{ours.mean():.1f}"]
+    start = [label, len(ours), f"{ours.mean():.1f} (median {np.median(ours):.1f})"]
     peers = {peer: each for peer, each in errors.items() if np.isfinite(each).all()}
     if not peers:
         return [*start, "", ""]
@@ -42,7 +42,7 @@ def error_row(label, trial, name, wanted):
     ours_sum, peer_sum = (np.bincount(paper, each)[draws].sum(1) for each in (ours, peers[best]))
     low, high = np.quantile(ours_sum / peer_sum, [0.05, 0.95])
     ratio = f"{ours.mean() / peers[best].mean():.2f} ({low:.2f} to {high:.2f})"
-    return [*start, f"{peers[best].mean():.1f} ({best})", ratio]
+    return [*start, f"{peers[best].mean():.1f} ({np.median(peers[best]):.1f}, {best})", ratio]
 
 
 def coverage_rows(trial):
@@ -65,19 +65,3 @@ def coverage_rows(trial):
             missed = np.maximum(low - measured, 0) + np.maximum(measured - high, 0)
             cells.append(f"{np.mean(missed == 0):.0%}, {np.mean(high - low + 20 * missed):.0f}")
         yield [label, rows.sum(), *cells]
-
-
-def phase_line(trial):
-    """Accuracy over the six classes, and whether the stated probabilities are borne out."""
-    measured = Labels.of(trial.rows).phase
-    predicted, measured = (
-        trial.phase_probability[measured.any(axis=1)],
-        measured[measured.any(axis=1)].argmax(axis=1),
-    )
-    right, sure = predicted.argmax(axis=1) == measured, predicted.max(axis=1) >= 0.8
-    balanced = np.mean([right[measured == phase].mean() for phase in np.unique(measured)])
-    return (
-        f"Phase, six classes, {len(measured)} rows: accuracy {right.mean():.3f}, balanced "
-        f"{balanced:.3f}. Where it says 80 % or more ({predicted.max(axis=1)[sure].mean():.0%} on "
-        f"average), it is right in {right[sure].mean():.0%}.\n"
-    )

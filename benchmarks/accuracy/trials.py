@@ -4,18 +4,22 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
-from peers import PEERS, conformal_trees, peer_features
+from peers import PEERS, conformal_trees, peer_features, phase_peers
 
+from hea_design.alloys import Alloy
+from hea_design.alloys.phase import MATRICES
 from hea_design.alloys.properties import PROPERTIES
 from hea_design.models.outputs import ELONGATION, YIELD, Z_90
 from hea_design.models.surrogate import Surrogate
+from hea_design.models.thermodynamics.teaching import around_solvus
 from hea_design.models.training.ensemble import train_ensemble
 from hea_design.models.training.labels import Labels
-from hea_design.tables.dataset import Dataset
+from hea_design.models.training.teachers import Teachers
+from hea_design.tables.dataset import Dataset, Measurement
 from hea_design.tables.published.repeats import without_repeats
 
 OURS = "hea-design"
-SCORED = ("Wang 2023", "Borg 2020", "ULTERA")
+SCORED = ("Wang 2023", "Borg 2020", "ULTERA", "Sisyphus", "Machaka 2021")
 
 
 @dataclass
@@ -25,23 +29,33 @@ class Trial:
     rows: Dataset
     means: dict  # model: (n, 4), NaN where it says nothing
     intervals: dict  # model: (n, 2), of yield
-    phase_probability: np.ndarray
+    phases: dict  # model: (n, 6 + 7), the chance of each class and of each second phase
 
 
-def run_trial(published, folds, settings, with_intervals=False, with_peers=True):
+def run_trial(published, folds, teachers, settings, with_intervals=False, with_peers=True):
     """Each fold's rows are taken out of every set before anything is merged or fitted."""
-    tested, phases, means, intervals = [], [], defaultdict(list), defaultdict(list)
+    tested, phases, means, intervals = [], *(defaultdict(list) for _ in range(3))
+    equilibria, solvus = teachers
     for seed, is_held_out in enumerate(folds):
         train = without_repeats(Dataset(row for row in published if not is_held_out(row)))
         test = Dataset(row for row in published if is_held_out(row) and row.collection in SCORED)
+        kept = [
+            r for r in solvus if not is_held_out(Measurement(Alloy(r.composition), source=r.source))
+        ]
+        taught = Teachers(equilibria, around_solvus(kept))
         model = Surrogate.load(
             train_ensemble(
-                train, seed=seed, **settings, **({} if with_intervals else {"members_per_fold": 0})
+                train,
+                teachers=taught,
+                seed=seed,
+                **settings,
+                **({} if with_intervals else {"members_per_fold": 0}),
             )
         )
         predicted = model.predict(test).outputs
         tested += test
-        phases.append(predicted.phase_probability)
+        second = predicted.phase_presence[:, len(MATRICES) :]
+        phases[OURS].append(np.hstack([predicted.phase_probability, second]))
         means[OURS].append(predicted.mean)
         intervals[OURS].append(
             predicted.mean[:, [YIELD]] + Z_90 * predicted.sd[:, [YIELD]] * [-1, 1]
@@ -50,12 +64,14 @@ def run_trial(published, folds, settings, with_intervals=False, with_peers=True)
             for name, mean in _peer_means(train, test):
                 means[name].append(mean)
         if with_peers and with_intervals:
+            for name, odds in phase_peers(train, test):
+                phases[name].append(odds)
             for name, bounds in zip(
                 ("even", "by spread"), _peer_intervals(train, test), strict=True
             ):
                 intervals[f"conformal trees, {name}"].append(np.transpose(bounds))
-    means, intervals = ({k: np.concatenate(v) for k, v in d.items()} for d in (means, intervals))
-    return Trial(Dataset(tested), means, intervals, np.concatenate(phases))
+    parts = ({k: np.concatenate(v) for k, v in d.items()} for d in (means, intervals, phases))
+    return Trial(Dataset(tested), *parts)
 
 
 def _peer_means(train, test):
@@ -67,7 +83,7 @@ def _peer_means(train, test):
         for index in (YIELD, ELONGATION):
             rows, values = targets.measured[:, index], targets.latent[:, index]
             pooled[:, index] = make().fit(known[rows], values[rows]).predict(new)
-            for collection in set(test_set):
+            for collection in set(test_set) & set(train_set[rows]):
                 own, asked = rows & (train_set == collection), test_set == collection
                 apart[asked, index] = make().fit(known[own], values[own]).predict(new[asked])
         yield f"{name}, all sets", pooled

@@ -1,6 +1,9 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from hea_design import InputError, Phase
+from hea_design.alloys.phase import NamedPhase, Phases
 
 SPELLINGS = {
     Phase.FCC: ["fcc", "single-phase FCC", "FCC (single phase)", "FCC (A1)", "γ"],
@@ -32,3 +35,27 @@ def test_phases_as_people_type_them(text, phase):
 def test_anything_else_is_refused(text):
     with pytest.raises(InputError, match="use FCC, BCC"):
         Phase.parse(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("γ + γ′", "FCC+L12"),
+        ("FCC + L1₂ + μ", "FCC+L12+sigma"),
+        ("bcc, C14", "BCC+Laves"),
+        ("BCC (A2) + BCC (B2)", "BCC+B2"),
+        ("FCC + M23C6 + η", "FCC+carbide+other"),
+        ("FCC1+FCC2", "FCC+other"),
+        ("FCC + precipitates", "FCC+IM"),
+    ],
+)
+def test_names_are_kept(text, names):
+    assert str(Phases.parse(text)) == names
+
+
+@given(st.lists(st.sampled_from([*NamedPhase, None]), min_size=1, max_size=5))
+def test_a_list_reads_back_and_says_no_less_than_its_class(found):
+    seen = Phases.parse("+".join(name or "IM" for name in found))
+    again, whole_class = Phases.parse(str(seen)), Phases.parse(seen.phase)
+    assert (str(again), again.phase) == (str(seen), seen.phase)
+    assert again == whole_class or (again.refines(whole_class) and not whole_class.refines(again))

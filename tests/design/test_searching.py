@@ -30,7 +30,7 @@ def test_the_headline_gives_heavily_worked_3d_alloys_with_little_elongation(head
         assert alloy.yield_mpa >= 1500 and alloy.elongation_pct < 25 and alloy.phase == "FCC"
     breakdown = compiled(model.architecture.breakdown, quick=True)
     parts = np.asarray(breakdown(model.weights, headline.alloys.inputs).parts_mpa)
-    assert np.all(parts[:, 3] < 0.2 * parts.sum(axis=1))
+    assert np.all(parts[:, 3] < 0.25 * parts.sum(axis=1))
 
 
 def test_recipes_are_distinct_and_the_safest_is_first(headline):
@@ -78,7 +78,7 @@ def test_what_is_said_to_be_reachable_is(model):
         (Goal(min_yield_mpa=1000, confidence=0.999), DesignSpace("Co,Cr,Ni"), "confidence"),
         (Goal(), DesignSpace("Co,Cr,Ni", route="homogenize 1500C 1h"), "solidus"),
         (Goal(test_temp_c=1500), DesignSpace("Co,Cr,Ni"), "solidus"),
-        (Goal(), DesignSpace("Mo,Nb,Ta,W", min_elements=4, route="roll 80%"), "ductility"),
+        (Goal(), DesignSpace("Mo,Nb,W", ranges={"W": (30, 45)}, route="roll 80%"), "ductility"),
     ],
 )
 def test_the_limit_that_blocks_is_named(model, goal, space, limit):

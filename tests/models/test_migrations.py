@@ -30,7 +30,7 @@ LAB = hd.Dataset(
 @pytest.fixture
 def retire(monkeypatch, tmp_path):
     """Makes a folder one of a retired network, whose weights nothing can read."""
-    monkeypatch.setattr(migrations, "RETIRED_NETWORKS", ("old",))
+    monkeypatch.setattr(migrations, "RETIRED_NETWORKS", (*migrations.RETIRED_NETWORKS, "old"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
 
     def retire(folder):
@@ -96,6 +96,7 @@ def test_a_model_of_the_published_sets_opens_as_the_default_and_says_so(
     assert run.out == cli("predict", "CoCrNi").out
 
 
+@pytest.mark.filterwarnings("ignore::hea_design.errors.Notice")
 def test_a_later_format_migrates_the_manifest(monkeypatch):
     renaming = (lambda manifest: manifest | {"name": "migrated"},)
     monkeypatch.setattr(model_folder, "FORMAT", replace(model_folder.FORMAT, migrations=renaming))
@@ -108,3 +109,10 @@ def test_a_users_column_is_not_taken_for_a_field_that_came_later(monkeypatch):
     row = model_folder.read_evidence(STORED)[0]
     assert (row.elongation_pct, row.extra["input_elongation_pct"]) == (None, 9)
     assert first.declaration(["yield_mpa", "elongation_pct"]) == {"new_fields": ["elongation_pct"]}
+
+
+def test_a_users_column_of_named_phases_stays_their_own(tmp_path):
+    folder = shutil.copytree(STORED, tmp_path / "m")
+    records = json.loads((folder / "evidence.json").read_text())
+    (folder / "evidence.json").write_text(json.dumps([records[0] | {"named_phases": "see XRD"}]))
+    assert model_folder.read_evidence(folder)[0].extra["input_named_phases"] == "see XRD"

@@ -37,6 +37,7 @@ def flat(weights, inputs):
         ductility_pct=25.0 + 0 * inputs.steps,
         solidus_c=1300 * ones[:, 0],
         embedding=20 * inputs.fractions[:, :1],
+        second_log_odds=ones * np.full(7, -3.0),
     )
 
 

@@ -213,3 +213,17 @@ def test_an_alloy_outside_the_space_is_told_why_it_does_not_count(tmp_path, cli)
     for text in (said, (tmp_path / "report.html").read_text("utf-8")):
         assert "does not count: it holds Co, which is not allowed" in text
     assert "No measured alloy meets" not in said
+
+
+def test_a_phases_names_are_kept_and_may_be_added_to_its_class(campaign, alloys_of):
+    row = {"id": "R1-01", "yield_mpa": 500}
+    for phase in ("FCC+IM", "fcc + σ", "FCC+IM", "FCC+sigma"):
+        campaign.record([row | {"phase": phase}])
+    record = alloys_of(campaign)["R1-01"]
+    assert (record["phase"], record["named_phases"], record["specimens"]) == (
+        "FCC+IM",
+        "FCC+sigma",
+        1,
+    )
+    with pytest.raises(hd.InputError, match="amend"):
+        campaign.record([row | {"phase": "FCC+L12"}])

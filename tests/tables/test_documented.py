@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from hea_design import Composition, InputError, Phase, Route, read_table
+from hea_design.alloys.phase import Phases
 from hea_design.reporting.text import predict as predicted_rows
 from hea_design.tables import writing
 from hea_design.tables.reading.columns.headers import meaning_of
@@ -57,6 +58,12 @@ def test_the_codes_of_routes(text, meant):
 def test_each_phase_falls_in_its_class():
     for classes, examples in table("class"):
         assert {Phase.parse(text) for text in (*classes, *examples)} == set(classes)
+
+
+def test_each_spelling_of_a_phase_gives_its_name():
+    for names, spellings in table("name"):
+        named = {frozenset(Phases.parse(f"FCC+BCC+{name}").names) for name in names}
+        assert {frozenset(Phases.parse(f"FCC+BCC+{text}").names) for text in spellings} == named
 
 
 @pytest.mark.parametrize("row", table("field"), ids=str)

@@ -47,7 +47,7 @@ PROCESS = {
     "As-cast alloys / Alloy,No / CoCrNi,1": "CoCrNi, as-cast",
     "Formula,Processing,Recrystallization / CoCrNi,Cold Rolled,900C for 20min/ water quench": "CoCrNi, roll > anneal 900C 20min WQ",
     "Formula,Processing,Recrystallization / CoCrNi,Cold Rolled,No Treatment": "CoCrNi, roll",
-    "Formula,Synthesis method,Type of phases / AlCoCrFeNi,as-cast,BCC + B2": "Al20Co20Cr20Fe20Ni20, as-cast: BCC+IM",
+    "Formula,Synthesis method,Type of phases / AlCoCrFeNi,as-cast,BCC + B2": "Al20Co20Cr20Fe20Ni20, as-cast: BCC+B2",
     "Formula,Synthesis route,Anneal / CoCrNi,AC,700C 1h / CoCrNi,SPS,": "CoCrNi, anneal 700C 1h | CoCrNi, powder",
     "Formula,Processing / CoCrNi,CR + A / CoCrNi,A": "CoCrNi, roll > anneal | CoCrNi, anneal",
     "Formula,Anneal,Quenching / CoCrNi,700C,AQ / CoCrNi,700C,10 K/min": "CoCrNi, anneal 700C AC | CoCrNi, anneal 700C FC",

@@ -6,7 +6,7 @@ import pytest
 from hea_design import Alloy, Dataset, Measurement
 from hea_design.alloys import Origin
 from hea_design.tables.published.borg import read_borg
-from hea_design.tables.published.phase_corpus import presumed_origin
+from hea_design.tables.published.phase_corpus import presumed_origin, read_phase_corpus
 from hea_design.tables.published.repeats import with_shared_sources, without_repeats
 from hea_design.tables.published.ultera import read_ultera
 
@@ -20,7 +20,9 @@ def test_borg_keeps_tests_bounds_and_unknown_processes_apart():
     rows = read_borg()
     assert len(rows) == 1545
     stopped = [row for row in rows if "elongation_pct" in row.lower_bounds]
-    assert {(row.condition.test, row.elongation_pct) for row in stopped} == {("compression", 50)}
+    assert {row.condition.test for row in stopped} == {"compression"}
+    assert {35, 50, 75} <= {row.elongation_pct for row in stopped} <= set(range(30, 85, 5))
+    assert not any(row.hardness_hv for row in rows if row.condition.test_temp_c > 100)
     assert {str(row.alloy.route) for row in rows} == {
         "as-cast",
         "anneal",
@@ -36,6 +38,7 @@ def test_borg_keeps_tests_bounds_and_unknown_processes_apart():
     [
         ({}, {}, True),
         ({}, {"yield_mpa": 1150}, False),
+        ({}, {"elongation_pct": None}, False),
         (
             {"extra": {"citation": "Author (2020). Cold rolling of an equiatomic alloy. Journal"}},
             {"yield_mpa": 500, "extra": {"title": "Cold-Rolling of an Equiatomic Alloy"}},
@@ -47,6 +50,12 @@ def test_borg_keeps_tests_bounds_and_unknown_processes_apart():
 def test_a_paper_is_matched_by_a_copied_row_its_title_or_its_doi(first, second, same_paper):
     rows = with_shared_sources(Dataset([replace(FIRST, **first), replace(SECOND, **second)]))
     assert (rows[0].source == "10.1/x") == same_paper
+
+
+@pytest.mark.parametrize("figures", [{}, {"yield_mpa": 1203, "elongation_pct": None}])
+def test_a_result_quoted_under_another_doi_is_kept_once(figures):
+    first = replace(SECOND, **figures)
+    assert list(with_shared_sources(Dataset([first, replace(first, source="10.1/y")]))) == [first]
 
 
 def test_a_repeat_is_dropped_and_lends_its_phase():
@@ -84,3 +93,32 @@ def test_an_ultera_sheet_gives_one_row_a_specimen(tmp_path):
     assert str(row.alloy.route) == "homogenize 1199.85C 24h WQ > roll 75% > anneal 900C 30min"
     assert (row.yield_mpa, row.uts_mpa, row.phase, row.source) == (500, None, "FCC+IM", "10.1/x")
     assert row.lower_bounds == {"elongation_pct"}
+
+
+@pytest.mark.parametrize(
+    ("process", "comment", "route"),
+    [
+        ("VAM+A", "annealed at 1,173K for 2h and furnace cooled", "anneal 899.85C 2h FC"),
+        ("AIM+A", "liquid maintained at 1550*C for 15min; annealed at 900*C", "anneal 900C"),
+        ("AAM+H", "homogenized at 100*C for 24h", "homogenize 24h"),
+        ("VAM+BM+SPS", "", "powder"),
+    ],
+)
+def test_ultera_comments_give_the_route_and_slipped_rows_no_value(
+    tmp_path, process, comment, route
+):
+    book = openpyxl.Workbook()
+    for _ in range(9):
+        book.active.append(["-"] * 14)
+    for name, value in [("hardness", 3e9), *(("tensile yield stress", v) for v in (9e8, 5e8, 1e8))]:
+        cells = ["", "Co Cr Ni", "FCC", process, comment, name, "EXP", "", 298, value]
+        book.active.append([*cells, "", "", "", "10.1/x"])
+    book.save(tmp_path / "sheet.xlsx")
+    (row,) = read_ultera(tmp_path)
+    assert (str(row.alloy.route), row.yield_mpa) == (route, None)
+
+
+def test_the_corpus_reads_brackets_and_no_bare_compound():
+    rows = read_phase_corpus()
+    assert Alloy("(CoCrCuFeNi)96Nb4").composition in {row.alloy.composition for row in rows}
+    assert sum(row.phase == "other" for row in rows) < sum(row.phase == "FCC" for row in rows)

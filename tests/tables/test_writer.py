@@ -66,3 +66,11 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, name):
     with pytest.raises(InputError):
         write_table(records(), tmp_path / name)
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, "old")]
+
+
+def test_a_class_and_its_names_in_an_output_must_agree():
+    row = {"formula": "CoCrNi", "measured_named_phases": "FCC+sigma"}
+    rows = read_table([row | {"measured_phase": phase} for phase in ("FCC+IM", None)])
+    assert [str(each.phases) for each in rows] == ["FCC+sigma"] * 2
+    with pytest.raises(InputError, match="clear one"):
+        read_table([row | {"measured_phase": "FCC"}])

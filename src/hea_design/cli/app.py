@@ -21,6 +21,7 @@ BAD_INPUT, INTERRUPTED = 2, 130
 # Each is a module of `commands` with a function, or a Typer app, of the same name.
 COMMANDS = (
     "search", "predict", "tune", "explain", "weigh", "campaign", "train", "evaluate", "reproduce",
+    "data",
 )  # fmt: skip
 
 

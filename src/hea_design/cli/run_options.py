@@ -63,7 +63,7 @@ ColumnOption = Annotated[
         "Input table",
         "--column",
         metavar="HEADER=FIELD",
-        help='Say what a column holds, as in "Dehngrenze=yield_mpa" or "Oven=ignore". Repeat for more.',
+        help='Say what a column holds, as in "Dehngrenze=yield_mpa" or "Oven=ignore". Repeatable.',
     ),
 ]
 SkipBadRowsOption = Annotated[

@@ -5,9 +5,8 @@ Each guard's margin is worked out in `scoring.score`, under its name.
 
 from typing import NamedTuple
 
+from hea_design.alloys.step import SOLIDUS_GAP_C
 from hea_design.errors import Message, Option, any_of
-
-SOLIDUS_GAP_C = 50.0
 
 
 class Guard(NamedTuple):

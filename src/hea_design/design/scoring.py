@@ -7,9 +7,9 @@ import numpy as np
 
 from hea_design.alloys.phase import PHASES
 from hea_design.alloys.properties import CALCULATED, PROPERTIES, QUANTITIES
-from hea_design.alloys.step import COLD_WORK, HOT_WORK, ZERO_CELSIUS_K
+from hea_design.alloys.step import COLD_WORK, HOT_WORK, SOLIDUS_GAP_C, ZERO_CELSIUS_K
 from hea_design.design.goal import Goal
-from hea_design.design.guards import GUARDS, SOLIDUS_GAP_C
+from hea_design.design.guards import GUARDS
 from hea_design.errors import InputError, Option
 from hea_design.models.arrays import Array, Weights, library_of
 from hea_design.models.inputs import REDUCTION, TEMP, Inputs

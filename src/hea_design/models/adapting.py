@@ -4,7 +4,8 @@ import os
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from hea_design.errors import InputError
 from hea_design.models.evaluation import Evaluation
@@ -16,6 +17,9 @@ from hea_design.tables.measured_rows import measured_rows
 from hea_design.tables.phrases import measured_alloy
 from hea_design.tables.reading.sheets.opening import Source
 from hea_design.tables.revisions import updated
+
+if TYPE_CHECKING:
+    from hea_design.tables.published.sets import PublishedSets
 
 LEAST_ROWS = 5
 MOST_ROWS = 100_000
@@ -78,14 +82,12 @@ def _with_own_columns(learned: Dataset, evidence: Dataset) -> Dataset:
     return Dataset(whole[row].pop() if whole[row] else row for row in learned)
 
 
-def train_published(
-    wang: str | os.PathLike[str] | None = None,
-    ultera: str | os.PathLike[str] | None = None,
-    **settings: Any,
-) -> Surrogate:
-    """Train from nothing on the published sets, as the default model is."""
+def train_published(sets: "PublishedSets", labels: Path | None, **settings: Any) -> Surrogate:
+    """Train from nothing on the published sets and the labels, as the default model is."""
     from hea_design.models.training.ensemble import train_ensemble
-    from hea_design.tables.published import published_dataset, shippable_evidence
+    from hea_design.models.training.teachers import Teachers
+    from hea_design.tables.published.sets import shippable_evidence
 
-    rows = published_dataset(wang, ultera)
-    return Surrogate.load(train_ensemble(rows, evidence=shippable_evidence(), **settings))
+    teachers, evidence = Teachers.of(sets, labels), shippable_evidence()
+    model = train_ensemble(sets.dataset(), evidence=evidence, teachers=teachers, **settings)
+    return Surrogate.load(model)

@@ -9,7 +9,7 @@ from hea_design.alloys.properties import PROPERTIES
 from hea_design.models.inputs import Inputs, encode
 from hea_design.models.model import Model
 from hea_design.models.similarity import recipe_points
-from hea_design.tables.dataset import Dataset
+from hea_design.tables.dataset import NAMED, Dataset
 from hea_design.tables.tabular import Record
 
 _SHOWN = 3
@@ -23,6 +23,7 @@ _FIELDS = (
     "test_temp_c",
     *PROPERTIES,
     "phase",
+    NAMED,
     "lower_bounds",
     "source",
 )

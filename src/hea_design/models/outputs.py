@@ -7,6 +7,7 @@ import numpy as np
 from hea_design.alloys import properties
 from hea_design.alloys.properties import PROPERTIES, index_of
 from hea_design.models.arrays import Array, library_of
+from hea_design.models.phase_odds import presence_of
 
 YIELD, ELONGATION = index_of(properties.YIELD), index_of(properties.ELONGATION)
 IS_ROOT = np.array([each.scale.is_root for each in PROPERTIES.values()])
@@ -30,6 +31,17 @@ class Outputs(NamedTuple):
     ductility_pct: Array  # (n, s): room-temperature tensile elongation on entering each step
     solidus_c: Array  # (n,): a cautious estimate
     embedding: Array  # (n, d): alloys much under 1 apart behave alike and share the model's error
+    second_log_odds: Array  # (n, SECOND_PHASES), as in `phase_odds`; (n, 0) if a model names none
+
+    @property
+    def phase_presence(self) -> Array:
+        """The chance (n, 9) that each of alloys.phase.NAMED_PHASES is there."""
+        return presence_of(self.phase_probability, self.second_log_odds)
+
+    @property
+    def names_phases(self) -> bool:
+        """Whether there is a `phase_presence`."""
+        return self.second_log_odds.shape[-1] > 0
 
     @property
     def sd(self) -> Array:

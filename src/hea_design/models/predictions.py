@@ -9,7 +9,7 @@ import numpy as np
 
 from hea_design.alloys import Alloy, Condition
 from hea_design.alloys.alloy import checked_alloy
-from hea_design.alloys.phase import PHASES
+from hea_design.alloys.phase import NAMED_PHASES, PHASES
 from hea_design.alloys.properties import PROPERTIES, bound_names, index_of
 from hea_design.errors import Message, Spelling
 from hea_design.models.inputs import Inputs
@@ -136,6 +136,9 @@ class Predictions(Tabular):
             "phase_probability": [
                 dict(zip(phases, p, strict=True)) for p in _rounded(probability, 4)
             ],
+            **(
+                {"phase_presence": presence_maps(self.outputs)} if self.outputs.names_phases else {}
+            ),
             **self.added,
             "density_g_cm3": _rounded(table.density(fractions), 3),
             "cost_usd_kg": _rounded(table.cost(fractions), 2),
@@ -165,6 +168,12 @@ class Predictions(Tabular):
 
     def __repr__(self) -> str:
         return f"<Predictions of {len(self)} alloys by {self.model.identity}>"
+
+
+def presence_maps(outputs: Outputs) -> list[dict[str, float]]:
+    """For each alloy, the chance of each named phase."""
+    names = [name.value for name in NAMED_PHASES]
+    return [dict(zip(names, row, strict=True)) for row in _rounded(outputs.phase_presence, 4)]
 
 
 def _rounded(values: np.ndarray, decimals: int) -> list[Any]:

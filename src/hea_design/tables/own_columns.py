@@ -4,7 +4,7 @@ from collections.abc import Collection, Container, Sequence
 from typing import Any
 
 from hea_design.alloys.properties import RANGES
-from hea_design.tables.dataset import Measurement
+from hea_design.tables.dataset import NAMED, Measurement
 
 _NAMES = {name: f"measured_{name}" for name in (*RANGES, "phase")} | {"source": "source"}
 # Tables and pages show these as the tool's own word, so no column of a user's may be named so.
@@ -25,6 +25,8 @@ def carried(
         values = [getattr(row, field) for row in rows]
         if any(v not in (None, "") for v in values) if fields is None else field in fields:
             columns[name] = values
+    if "measured_phase" in columns:
+        columns[f"measured_{NAMED}"] = [row.phases and str(row.phases) for row in rows]
     if any(f"measured_{field}" in columns for field in RANGES):
         columns["lower_bounds"] = [sorted(row.lower_bounds) for row in rows]
     own: Columns = {}

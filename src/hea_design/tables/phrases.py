@@ -3,8 +3,12 @@
 from collections.abc import Mapping
 
 from hea_design.alloys.alloy import is_room_temperature
+from hea_design.alloys.phase import NamedPhase
 from hea_design.alloys.properties import PROPERTIES, bound_names
+from hea_design.tables.dataset import NAMED
 from hea_design.tables.tabular import Record
+
+_LIKELY, _POSSIBLE = 0.5, 0.1
 
 
 def figure(value: float) -> str:
@@ -14,7 +18,9 @@ def figure(value: float) -> str:
 
 def per_cent(probability: float) -> str:
     """A probability, which is never rounded to certainty."""
-    return "<1%" if probability < 0.005 else ">99%" if probability > 0.995 else f"{probability:.0%}"
+    return (
+        "<1%" if probability < 0.005 else ">99%" if probability >= 0.995 else f"{probability:.0%}"
+    )
 
 
 def interval(record: Record, name: str, prefix: str = "") -> str:
@@ -35,9 +41,25 @@ def likeliest_phase(record: Record) -> str:
 
 
 def phase_odds(record: Record) -> str:
-    """Each phase that has a chance of 1 % or more, likeliest first."""
+    """Each class that has a chance of 1 % or more, likeliest first."""
     ranked = sorted(record["phase_probability"].items(), key=lambda item: -item[1])
     return ", ".join(f"{phase} {per_cent(chance)}" for phase, chance in ranked if chance >= 0.01)
+
+
+def named_phases(record: Record) -> str:
+    """The phases that are more likely than not, then the possible: `FCC + L1₂, sigma 12%`."""
+    presence = record.get("phase_presence") or {}
+    likely = " + ".join(NamedPhase(name).label for name, p in presence.items() if p >= _LIKELY)
+    ranked = sorted(presence.items(), key=lambda item: -item[1])
+    possible = [
+        f"{NamedPhase(n).label} {per_cent(p)}" for n, p in ranked if _POSSIBLE <= p < _LIKELY
+    ]
+    return ", ".join(filter(None, [likely, *possible]))
+
+
+def measured_phases(record: Record, prefix: str = "") -> str | None:
+    """The phases that were seen, by name where they have one."""
+    return record.get(prefix + NAMED) or record.get(prefix + "phase")
 
 
 def measured_figure(record: Record, name: str, prefix: str = "") -> str:
@@ -52,7 +74,7 @@ def measured_values(record: Record, prefix: str = "") -> str:
         for name, each in PROPERTIES.items()
         if record.get(prefix + name) is not None
     ]
-    return ", ".join(filter(None, [*parts, record.get(prefix + "phase")]))
+    return ", ".join(filter(None, [*parts, measured_phases(record, prefix)]))
 
 
 def own_fields(record: Record) -> list[str]:

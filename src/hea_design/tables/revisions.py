@@ -117,9 +117,15 @@ def _completed(new: Measurement, old: Measurement, stated: set[str]) -> Measurem
         new,
         alloy=old.alloy if is_alike and is_vaguer(new.alloy.route, old.alloy.route) else new.alloy,
         **{name: getattr(old, name) for name in kept},
+        phases=old.phases if "phase" in kept and not _names_more(new, old) else new.phases,
         lower_bounds=new.lower_bounds | (old.lower_bounds & absent),
         extra={**old.extra, **new.extra},
     )
+
+
+def _names_more(new: Measurement, old: Measurement) -> bool:
+    """Whether the new row gives phases that are no mere class of the old one's."""
+    return bool(new.phases and not (old.phases and old.phases.refines(new.phases)))
 
 
 def _figures(row: Measurement) -> list[Figure]:

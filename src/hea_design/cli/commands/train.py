@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,9 +10,14 @@ from hea_design.cli import run_options as run
 from hea_design.cli.output import note, progress, show
 from hea_design.errors import InputError
 from hea_design.models.storage.folder import check_destination, model_folder, read_evidence
+from hea_design.models.thermodynamics.labelling import LABELS
 from hea_design.reporting.text.evaluate import score_lines
 from hea_design.tables.dataset import Dataset
 from hea_design.tables.measured_rows import measured_rows
+from hea_design.tables.published.downloading import usual_folder
+
+if TYPE_CHECKING:
+    from hea_design.tables.published.sets import PublishedSets
 
 _rebuilding = partial(run.option, "Rebuilding the shipped model")
 
@@ -41,14 +46,20 @@ def train(
     published: Annotated[
         bool, _rebuilding("--published", help="Train new networks on the published sets.")
     ] = False,
+    sets: Annotated[
+        Path | None, _rebuilding(metavar="FOLDER", help="What `data download` fetched.")
+    ] = None,
+    labels: Annotated[
+        Path | None, _rebuilding(metavar="FOLDER", help="What `data label` wrote.")
+    ] = None,
     wang: Annotated[Path | None, _rebuilding(metavar="FILE", help="Wang 2023's workbook.")] = None,
     ultera: Annotated[Path | None, _rebuilding(metavar="FOLDER", help="ULTERA's sheets.")] = None,
 ) -> None:
     """Adapt a model to your measurements, or train a new one."""
     if (data is None) != published:
         raise InputError("give your measurements with --data FILE, or --published, but not both")
-    if (wang or ultera) and not published:
-        raise InputError("--wang and --ultera go with --published")
+    if (sets or labels or wang or ultera) and not published:
+        raise InputError("--sets, --labels, --wang and --ultera go with --published")
     if model != "default" and (from_scratch or published):
         raise InputError("--model names a model to adapt, and new networks start from none")
     rows = Dataset()
@@ -64,7 +75,9 @@ def train(
 
     with progress("Training") as report:
         if published:
-            trained = training.train_published(wang, ultera, name=name, seed=seed, progress=report)
+            trained = training.train_published(
+                *_published(sets, labels, wang, ultera), name=name, seed=seed, progress=report
+            )
         else:
             trained = training.train(rows, base, name=name, seed=seed, progress=report)
     trained.save(output, force=force or is_in_place)
@@ -72,3 +85,19 @@ def train(
         note("These rows replace what the model had learned:", *(f"  {c}" for c in corrections))
     show("Errors on rows held out in turn:\n" + "\n".join(score_lines(trained.about["held_out"])))
     note(f"Saved the model. Use it with --model {output}")
+
+
+def _published(
+    folder: Path | None, labels: Path | None, wang: Path | None, ultera: Path | None
+) -> tuple["PublishedSets", Path | None]:
+    """What is named, or else what the `data` commands left in their usual place."""
+    from hea_design.tables.published.sets import PublishedSets
+
+    folder = folder or (usual_folder() if usual_folder().is_dir() else None)
+    if folder and not labels and (folder / LABELS).is_dir():
+        labels = folder / LABELS
+    if not folder:
+        note("Most sets are not here, and are left out: `hea-design data download` fetches them.")
+    if not labels:
+        note("No thermodynamic labels are used: `hea-design data label` makes them.")
+    return PublishedSets(folder, wang, ultera), labels

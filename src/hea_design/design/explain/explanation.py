@@ -13,7 +13,7 @@ from hea_design.design.explain.derivatives import Derivatives, directions
 from hea_design.design.explain.process_map import process_map
 from hea_design.models.model import Model
 from hea_design.models.outputs import ELONGATION, PARTS, YIELD, from_latent
-from hea_design.models.predictions import Predictions
+from hea_design.models.predictions import Predictions, presence_maps
 from hea_design.models.surrogate import Surrogate
 from hea_design.tables.tabular import Record, Tabular
 
@@ -102,6 +102,7 @@ def _steps(derivatives: Derivatives, alloy: Alloy) -> list[Record]:
             "yield_mpa": round(float(medians[done, YIELD]), 0),
             "elongation_pct": round(float(medians[done, ELONGATION]), 1),
             **{field: _figures(getattr(states, field)[done, done]) for field in fields},
+            "phase_presence": presence_maps(derivatives.outputs.take([done]))[0],
             "parts_mpa": _parts_mpa(derivatives, done),
             "in_domain": bool(derivatives.outputs.support[done] >= 0),
         }

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hea_design.alloys.phase import PHASES
 from hea_design.alloys.properties import PROPERTIES
 from hea_design.models.arrays import Array, library_of
 from hea_design.models.inputs import Inputs
@@ -69,7 +70,9 @@ class Posterior(NamedTuple):
     centres: Array  # (m, d)
     whitening: Array  # (m, m): turns kernel values into features with independent unit weights
     reach: Array  # (m,): how far around each centre the rows give support, in the first length
-    phase_weights: Array  # (m, 6): of each centre's correlation, on each phase's log probability
+    phase_weights: (
+        Array  # (m, k): of each centre's correlation, on the log odds of `with_phases_moved`
+    )
     weight_mean: Array  # (p, m + 1): the last weight is the lab's offset
     weight_covariance: Array  # (p, m + 1, m + 1)
     repeat_scale: Array  # (p,): this lab's repeat variance over the usual one
@@ -118,8 +121,12 @@ def basis(features: Array, spread: ErrorShares) -> Array:
 
 
 def with_phases_moved(outputs: Outputs, log_odds: Array) -> Outputs:
-    """The outputs with `log_odds` (n, 6) added to the phases, and the properties following them."""
-    xp = library_of(log_odds)
+    """The outputs with `log_odds` added to the six classes and then to any second phases.
+
+    The properties follow the classes.
+    """
+    xp, second = library_of(log_odds), log_odds[:, len(PHASES) :]
+    log_odds = log_odds[:, : len(PHASES)]
     odds = (outputs.phase_probability + _RAREST_PHASE) * xp.exp(
         log_odds - log_odds.max(1, keepdims=True)
     )
@@ -129,6 +136,7 @@ def with_phases_moved(outputs: Outputs, log_odds: Array) -> Outputs:
         mean=outputs.mean + moved,
         phase_probability=probability,
         phase_shift=outputs.phase_shift - moved[:, None],
+        second_log_odds=outputs.second_log_odds + second,
     )
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from hea_design.alloys import Origin
-from hea_design.alloys.phase import PHASES
+from hea_design.alloys import Origin, Phase
+from hea_design.alloys.phase import MATRICES, PHASES
 from hea_design.alloys.properties import PROPERTIES
 from hea_design.models.inputs import NO_STEP, ORIGIN_CODES, Inputs
 from hea_design.models.lab.gaussian_process import (
@@ -17,6 +17,7 @@ from hea_design.models.lab.gaussian_process import (
     with_phases_moved,
 )
 from hea_design.models.outputs import Outputs
+from hea_design.models.phase_odds import presence_of
 from hea_design.models.training.labels import Labels
 
 CENTRE_COUNTS = (64, 256)  # the only sizes that are ever compiled
@@ -51,7 +52,7 @@ def fit_posterior(
     among = kernel.correlations(kernel.distances(centres[:used], centres[:used]))[1]
     whiten = np.linalg.inv(np.linalg.cholesky(among + _EXPLAINED * np.eye(used))).T
     whiten = np.pad(whiten, (0, len(centres) - used))
-    phase_weights = whiten @ _phase_weights(correlations[1] @ whiten, prior, labels.phase)
+    phase_weights = whiten @ _phase_weights(correlations[1] @ whiten, prior, labels)
     latent = np.where(labels.measured, labels.latent, np.nan)
     residual = latent - with_phases_moved(prior, correlations[1] @ phase_weights).mean
     is_vague = ((inputs.steps != NO_STEP) & ~inputs.known.any(2)).any(1)
@@ -82,17 +83,30 @@ def _centres(places: np.ndarray, kernel: Kernel) -> tuple[np.ndarray, np.ndarray
     return np.pad(places[chosen], ((0, spare), (0, 0))), np.pad(whitening, (0, spare))
 
 
-def _phase_weights(features: np.ndarray, prior: Outputs, measured: np.ndarray) -> np.ndarray:
-    """The likeliest weights of a softmax regression, by Böhning's bound with momentum."""
-    rows = np.flatnonzero(measured.any(1))
-    features, measured, prior = features[rows], measured[rows], prior.take(rows)
+def _phase_weights(features: np.ndarray, prior: Outputs, labels: Labels) -> np.ndarray:
+    """The likeliest weights on the classes and second phases, by Böhning's bound with momentum."""
+    rows = np.flatnonzero(labels.phase.any(1))
+    features, labels, prior = features[rows], labels.take(rows), prior.take(rows)
+    second = labels.second[:, : prior.second_log_odds.shape[1]]
     step = np.linalg.inv(features.T @ features / 2 + np.eye(features.shape[1]) / _PHASE_SD**2)
-    weights = previous = np.zeros((features.shape[1], len(PHASES)))
+    weights = previous = np.zeros((features.shape[1], len(PHASES) + second.shape[1]))
     for turn in range(60):
         ahead = weights + turn / (turn + 3) * (weights - previous)
-        missed = measured - with_phases_moved(prior, features @ ahead).phase_probability
-        previous, weights = weights, ahead + step @ (features.T @ missed - ahead / _PHASE_SD**2)
+        moved = with_phases_moved(prior, features @ ahead)
+        missed = [
+            labels.phase - moved.phase_probability,
+            _missed_names(labels.phase, second, moved),
+        ]
+        slope = features.T @ np.hstack(missed) - ahead / _PHASE_SD**2
+        previous, weights = weights, ahead + step @ slope
     return weights
+
+
+def _missed_names(phase: np.ndarray, second: np.ndarray, outputs: Outputs) -> np.ndarray:
+    """What was seen of each second phase, less what its class would lead one to expect."""
+    expected = presence_of(phase, outputs.second_log_odds)[:, len(MATRICES) :]
+    is_open = phase[:, [PHASES.index(Phase.FCC_BCC)]] * ~(second > 0).any(axis=1, keepdims=True)
+    return np.nan_to_num(second - expected) * (1 - is_open)  # a bare FCC+BCC may hold anything
 
 
 def _weights(

@@ -1,4 +1,4 @@
-"""The default model: an ensemble of `Member`s with calibrated uncertainty."""
+"""The default model: ensembles of phase networks and of `Member`s, with calibrated uncertainty."""
 
 from typing import Any, NamedTuple
 
@@ -6,16 +6,20 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
+from hea_design.alloys.phase import PHASES
 from hea_design.models.arrays import Array, Weights, by_property, library_of
 from hea_design.models.inputs import Inputs
 from hea_design.models.model import Architecture
 from hea_design.models.network.features import features_of
-from hea_design.models.network.member import SINGLE_PHASE, USUAL_SCATTER, Member, MemberOutputs
+from hea_design.models.network.melting import cautious_solidus_c
+from hea_design.models.network.member import USUAL_SCATTER, Member, MemberOutputs
+from hea_design.models.network.phases import USUAL_STATE, PhaseNetwork, PhaseStates, odds_of
 from hea_design.models.network.support import embedding, remoteness, support_margin
 from hea_design.models.outputs import PARTS, YIELD, Breakdown, Outputs
+from hea_design.models.phase_odds import SINGLE_PHASE, presence_of
+from hea_design.models.physics.descriptors import Features
 from hea_design.models.physics.element_table import ElementTable
 from hea_design.models.physics.route_summary import unstated_variance
-from hea_design.models.physics.solidus import solidus_c
 
 # How much of the strength that second phases add shows in each property.
 _SECOND_PHASE_EFFECT = by_property(yield_mpa=1, elongation_pct=-1.5, uts_mpa=0.6, hardness_hv=0.8)
@@ -26,14 +30,39 @@ _PER_LOG_YIELD = by_property(
 _LAB_SHARE = 0.6
 
 
-def run_members(weights: Weights, inputs: Inputs) -> MemberOutputs:
-    """Every member's outputs, stacked along a new first axis."""
-    features = features_of(weights, inputs.fractions)
+def run_phases(phases: Weights, features: Features, inputs: Inputs) -> PhaseStates:
+    """Every phase network's states, stacked along a new first axis."""
 
     def run(params: Weights) -> Any:
-        return Member().apply({"params": params}, features, inputs)
+        return PhaseNetwork().apply({"params": params}, features, inputs)
 
-    return jax.vmap(run)(weights["members"])
+    return jax.vmap(run)(phases)
+
+
+def cast_phases(states: PhaseStates) -> Array:
+    """What a `Member` is told of the casting, from the output of `run_phases`."""
+    classes, second = odds_of(states.cast.mean(axis=0))
+    return jnp.concatenate([classes, presence_of(classes, second)], axis=1)
+
+
+def run_networks(weights: Weights, inputs: Inputs) -> tuple[Features, Array, MemberOutputs]:
+    """The last state of every phase network, and the outputs of every member."""
+    features = features_of(weights, inputs.fractions)
+    states = run_phases(weights["phases"], features, inputs)
+    cast = cast_phases(states)
+
+    def run(params: Weights) -> Any:
+        return Member().apply({"params": params}, features, cast, inputs)
+
+    return features, states.after[:, -1], jax.vmap(run)(weights["members"])
+
+
+def calibrated_phases(calibration: Weights, states: Array) -> tuple[Array, Array]:
+    """`odds_of` the networks' mean state, which is drawn towards the usual as they disagree."""
+    shrinking = jax.lax.rsqrt(1 + calibration["discord"] * states.var(axis=0))
+    unusual = (states.mean(axis=0) - USUAL_STATE) * shrinking * calibration["sharpness"]
+    classes, second = odds_of(USUAL_STATE + unusual + calibration["bias"])
+    return classes + calibration["doubt"] * (1 / len(PHASES) - classes), second
 
 
 class VarianceTerms(NamedTuple):
@@ -73,10 +102,10 @@ class VarianceTerms(NamedTuple):
 def forward(weights: Weights, inputs: Inputs) -> Outputs:
     """The pure function behind every prediction of the default model."""
     table, calibration = ElementTable(**weights["table"]), weights["calibration"]
-    members = run_members(weights, inputs)
+    features, states, members = run_networks(weights, inputs)
     distances = remoteness(weights["support"], table, inputs)
     noise, ignorance = VarianceTerms.of(members, distances, inputs).variances(calibration)
-    phases = jax.nn.softmax(members.phase_logits * calibration["sharpness"]).mean(axis=0)
+    phases, second = calibrated_phases(calibration["phases"], states)
     parts = members.parts_mpa.mean(axis=0)
     gain = -jnp.log(parts[:, : PARTS.index("precipitation")].sum(axis=1) / parts.sum(axis=1))
     excess = (phases @ SINGLE_PHASE)[:, None] - SINGLE_PHASE  # zero on average over the phases
@@ -88,25 +117,27 @@ def forward(weights: Weights, inputs: Inputs) -> Outputs:
         phase_shift=(gain[:, None] * excess)[..., None] * _SECOND_PHASE_EFFECT,
         support=support_margin(distances),
         ductility_pct=members.root_ductility.mean(axis=0) ** 2,
-        solidus_c=solidus_c(weights["solidus"], inputs.fractions),
+        solidus_c=cautious_solidus_c(weights, features, inputs.fractions),
         embedding=embedding(table, inputs),
+        second_log_odds=second,
     )
 
 
 def breakdown(weights: Weights, inputs: Inputs) -> Breakdown:
     """The parts of the yield strength and the state after each step."""
-    members = run_members(weights, inputs)
+    *_, members = run_networks(weights, inputs)
     parts = members.parts_mpa.mean(axis=0)
     median = jnp.exp(members.mean[..., YIELD].mean(axis=0))
-    state = jax.tree.map(lambda field: field.mean(axis=0).T, members.states)
+    state = jax.tree.map(lambda field: field.mean(axis=0).T, members.structure.states)
+    potential = members.structure.potential.mean(axis=0)
     return Breakdown(
         parts_mpa=parts * (median / parts.sum(axis=1))[:, None],
         member_mean=members.mean,
         stored_strain=state.strain * state.deformed,
         recrystallised=(1 - state.deformed) * (state.strain > 0),
         grain_size_um=state.fineness**-2,
-        precipitated=state.precipitated * jnp.tanh(members.potential.mean(axis=0))[:, None],
+        precipitated=state.precipitated * jnp.tanh(potential)[:, None],
     )
 
 
-ARCHITECTURE = Architecture("physics", forward, breakdown=breakdown)
+ARCHITECTURE = Architecture("named phases", forward, breakdown=breakdown)

@@ -66,7 +66,8 @@ def features_of(weights: Weights, fractions: Array) -> Features:
     view, families = composition_view(fractions), scaling["families"]
     curves = jnp.stack([4 * fractions, view], axis=-1).reshape(len(fractions), -1)
     nearness = view @ families.T - (jnp.sum(view**2, 1)[:, None] + jnp.sum(families**2, 1)) / 2
-    formers, load = jnp.unstack(fractions @ weights["priors"], axis=1)
+    solutes = fractions @ weights["priors"]
+    formers, load = jnp.unstack(solutes, axis=1)
     return Features(
         vector=jnp.concatenate([scaled, curves], axis=1),
         family=jnp.exp(nearness / _FAMILY_WIDTH**2),
@@ -74,5 +75,6 @@ def features_of(weights: Weights, fractions: Array) -> Features:
         log_fcc_strength=described[:, DESCRIPTORS.index("log_fcc_strength")],
         log_bcc_strength=described[:, DESCRIPTORS.index("log_bcc_strength")],
         precipitation_prior=3 * jnp.tanh(formers / 3) - 1.5,
+        solutes=4 * jnp.tanh(solutes / 3),
         fcc_overload=load**6 / (load**6 + 8),
     )

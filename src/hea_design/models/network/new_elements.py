@@ -12,6 +12,8 @@ from hea_design.models.network.ensemble import ARCHITECTURE
 from hea_design.models.network.features import element_constants
 from hea_design.models.network.support import support_with_elements
 
+_NETWORKS = ("phases", "members", "melting")
+
 
 def with_elements(model: AnyModel, symbols: Sequence[str]) -> AnyModel:
     """`model` with more elements. Its predictions for alloys without them do not change.
@@ -31,12 +33,14 @@ def with_elements(model: AnyModel, symbols: Sequence[str]) -> AnyModel:
         constants["table"][name][tuple(map(slice, frozen.shape))] = frozen
 
     def widened(path: tuple, leaf: np.ndarray) -> np.ndarray:
+        if path[-1].key == "is_unseen":
+            return np.pad(leaf, (0, len(new)), constant_values=1)
         takes_elements = [part.key for part in path[-2:]] == ["by_element", "kernel"]
         return np.pad(leaf, ((0, 0), (0, 2 * len(new)), (0, 0))) if takes_elements else leaf
 
     families = np.pad(old["scaling"]["families"], ((0, 0), (0, len(new))))
     grown = {
-        "members": jax.tree.map_with_path(widened, old["members"]),
+        **{part: jax.tree.map_with_path(widened, old[part]) for part in _NETWORKS if part in old},
         "scaling": old["scaling"] | {"families": families},
         "support": support_with_elements(old["support"], len(new)),
     }

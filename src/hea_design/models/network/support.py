@@ -21,11 +21,19 @@ _WIDTH_AT_ZERO = 0.08  # the same for an element or a step that it lacks: about 
 _HELD_OUT_SHARE = 0.9  # of alloys from unseen papers count as supported, in each mixture
 _REACH = (1.5, 3.0)  # but the edge lies this many widths out, at least and at most
 _FOLDS = 5
+_PLENTY = 5 * _COMPONENTS
 
 
 def composition_view(fractions: Array) -> Array:
     """Fractions on a scale where small additions count for more, and 1 is a large change."""
     return 3 * ((fractions + 0.06) ** 0.5 - 0.06**0.5)
+
+
+def distances_from(known: np.ndarray, fractions: np.ndarray) -> np.ndarray:
+    """Each composition's distance, in `composition_view`, from the nearest of those `known`."""
+    from sklearn.metrics import pairwise_distances_argmin_min
+
+    return pairwise_distances_argmin_min(composition_view(fractions), composition_view(known))[1]
 
 
 def _views(table: ElementTable, inputs: Inputs) -> dict[str, Array]:
@@ -91,7 +99,9 @@ def clusters_of(points: np.ndarray) -> list[np.ndarray]:
         distinct = np.random.default_rng(0).permutation(distinct)[:4000]
     many = len(distinct) > _COMPONENTS
     labels = fcluster(ward(distinct), _COMPONENTS, "maxclust") if many else np.arange(len(distinct))
-    return [distinct[labels == label] for label in np.unique(labels)]
+    clusters = [distinct[labels == label] for label in np.unique(labels)]
+    # The centre of one or two points would give those measured alloys away.
+    return [cluster for cluster in clusters if len(distinct) < _PLENTY or len(cluster) > 2]
 
 
 def _mixture(points: np.ndarray) -> Weights:

@@ -43,6 +43,7 @@ def forward(weights: Weights, inputs: Inputs) -> Outputs:
         * jax.nn.sigmoid(10 * (1 - in_tension[:, :1])),
         solidus_c=solidus_c(weights["solidus"], inputs.fractions),
         embedding=embedding(table, inputs),
+        second_log_odds=mean[:, :0],
     )
 
 

@@ -36,6 +36,7 @@ class Features(NamedTuple):
     log_fcc_strength: Array
     log_bcc_strength: Array
     precipitation_prior: Array
+    solutes: Array  # (n, 2): how much they drive precipitation, and fill an FCC matrix
     fcc_overload: Array  # 0 while the solutes fit in an FCC matrix
 
 

@@ -9,7 +9,7 @@ from hea_design.alloys import Cooling
 from hea_design.alloys.step import COLD_WORK, HOT_WORK
 from hea_design.models.arrays import Array
 from hea_design.models.inputs import COOLING_CODES, NO_STEP, Inputs
-from hea_design.models.physics.laws import Laws
+from hea_design.models.physics.laws import KineticLaws, PrecipitationLaws
 from hea_design.models.physics.route_summary import filled_settings, is_kind
 
 _WARM_UP_H = 0.05  # a sample in a furnace for minutes is not hot for all of them
@@ -42,33 +42,45 @@ class _Step(NamedTuple):
     hardens: Array
 
 
-def walk(start: State, law: Laws, inputs: Inputs, melting_k: Array) -> State:
+def stored_work(state: State, law: KineticLaws) -> Array:
+    """Cold work, from 0 to 1 at saturation."""
+    return state.deformed * state.strain / (state.strain + law.work_strain)
+
+
+def walk(
+    start: State, law: KineticLaws, second: PrecipitationLaws, inputs: Inputs, melting_k: Array
+) -> State:
     """The state at the start and after each step slot: every field has shape (slots + 1, n)."""
 
     def advance(state: State, step: _Step) -> tuple[State, State]:
-        state = _heated(_deformed(state, step, law), step, law)
+        state = _heated(_deformed(state, step, law), step, law, second)
         return state, state
 
-    _, after = jax.lax.scan(advance, start, _steps(law, inputs, melting_k))
+    _, after = jax.lax.scan(advance, start, _steps(law, second, inputs, melting_k))
     return State(*(jnp.concatenate([a[None], b]) for a, b in zip(start, after, strict=True)))
 
 
-def _steps(law: Laws, inputs: Inputs, melting_k: Array) -> _Step:
+def log_dose(activation: Array | float, homologous: Array, log_hours: Array) -> Array:
+    """The log of the hours at 0.6 Tm that do as much as a step. `activation` is Q / (R Tm)."""
+    log_hours_hot = 2 * log_hours - jnp.log(jnp.exp(log_hours) + _WARM_UP_H)
+    return activation * (1 / 0.6 - 1 / homologous) + log_hours_hot
+
+
+def _steps(law: KineticLaws, second: PrecipitationLaws, inputs: Inputs, melting_k: Array) -> _Step:
     homologous, log_hours, reduction = (column.T for column in filled_settings(inputs, melting_k))
     kinds = inputs.steps.T
     deforms = is_kind(kinds, *COLD_WORK, *HOT_WORK)
     heats = (kinds != NO_STEP) - is_kind(kinds, *COLD_WORK)
-    log_hours_hot = 2 * log_hours - jnp.log(jnp.exp(log_hours) + _WARM_UP_H)
-    heat = law.activation * (1 / 0.6 - 1 / homologous) + log_hours_hot
+    heat = log_dose(law.activation, homologous, log_hours)
     progress = [
-        (law.solvus - homologous) / _INSOLUBLE_WIDTH,
-        0.25 * (law.coarsening_onset - heat),
+        (second.solvus - homologous) / _INSOLUBLE_WIDTH,
+        0.25 * (second.coarsening_onset - heat),
         0.25 * (heat - law.tempering_onset),
         0.4 * (heat - law.homogenisation_onset),
     ]
     insoluble, fine, tempers, homogenises = jnp.unstack(jax.lax.logistic(jnp.stack(progress)))
     on_cooling = (COOLING_CODES[Cooling.FC] == inputs.cooling.T) * 0.25 * (1 - insoluble)
-    log_grown_um = law.log_grain_um + law.growth_exponent * heat - law.pinning * insoluble
+    log_grown_um = law.log_grain_um + law.growth_exponent * heat - second.pinning * insoluble
     return _Step(
         strain=-2 / 3**0.5 * jnp.log1p(-jnp.minimum(reduction, 0.999)),
         deforms=deforms,
@@ -86,7 +98,7 @@ def _towards(value: Array, target: Array, share: Array) -> Array:
     return value + share * (target - value)
 
 
-def _deformed(state: State, step: _Step, law: Laws) -> State:
+def _deformed(state: State, step: _Step, law: KineticLaws) -> State:
     # The strain that, spread over every grain, stores as much work as is stored now.
     even = (
         state.strain * state.deformed / (1 + state.strain * (1 - state.deformed) / law.work_strain)
@@ -98,10 +110,10 @@ def _deformed(state: State, step: _Step, law: Laws) -> State:
     )
 
 
-def _heated(state: State, step: _Step, law: Laws) -> State:
+def _heated(state: State, step: _Step, law: KineticLaws, second: PrecipitationLaws) -> State:
     strained, log_strain = state.strain / (state.strain + 0.1), jnp.log(state.strain + 0.02)
     drive = step.heat - law.recrystallisation_onset + law.strain_effect * log_strain
-    nucleation = step.heat - law.precipitation_onset + law.nucleation_by_strain * strained
+    nucleation = step.heat - second.onset + second.nucleation_by_strain * strained
     progress = jnp.stack([law.recrystallisation_rate * drive, 0.4 * nucleation])
     recrystallised, settled = jnp.unstack(step.heats * jax.lax.logistic(progress))
     renewed = recrystallised * state.deformed * strained
@@ -109,7 +121,7 @@ def _heated(state: State, step: _Step, law: Laws) -> State:
     log_nucleus_um = law.log_nucleus_um - law.nucleus_strain_effect * log_strain
     cubes = jnp.exp(jnp.stack([-6 * jnp.log(state.fineness), 3 * log_nucleus_um])) + step.growth
     old, new = jnp.unstack(jnp.exp(-jnp.log(cubes) / 6))
-    hardens = step.hardens * (1 + law.precipitation_by_strain * strained)
+    hardens = step.hardens * (1 + second.hardening_by_strain * strained)
     return State(
         strain=state.strain,
         deformed=state.deformed * (1 - recrystallised),

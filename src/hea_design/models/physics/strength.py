@@ -10,7 +10,7 @@ from hea_design.models.arrays import Array
 from hea_design.models.inputs import Inputs
 from hea_design.models.physics.descriptors import Features
 from hea_design.models.physics.kinetics import State
-from hea_design.models.physics.laws import Laws
+from hea_design.models.physics.laws import StrengthLaws
 
 ROOM_K = 25 + ZERO_CELSIUS_K
 _THERMAL_SCALE_K = 330
@@ -18,8 +18,8 @@ _OTHERS_THERMAL_SHARE = 0.3  # how much the other mechanisms follow the friction
 _PRECIPITATION_MPA = 200
 
 
-class Strength(NamedTuple):
-    """MPa at room temperature, in the order of `breakdown.PARTS`."""
+class Mechanisms(NamedTuple):
+    """MPa at room temperature, in the order of `outputs.PARTS`."""
 
     solid_solution: Array
     grain_size: Array
@@ -27,14 +27,15 @@ class Strength(NamedTuple):
     second_phases: Array
 
 
-def stored_work(state: State, law: Laws) -> Array:
-    """Cold work, from 0 to 1 at saturation."""
-    return state.deformed * state.strain / (state.strain + law.work_strain)
-
-
 def strength_of(
-    state: State, law: Laws, features: Features, fcc: Array, multiphase: Array, potential: Array
-) -> Strength:
+    state: State,
+    stored: Array,
+    potential: Array,
+    law: StrengthLaws,
+    features: Features,
+    fcc: Array,
+    multiphase: Array,
+) -> Mechanisms:
     """`fcc` and `multiphase` are probabilities; `potential` is how much can precipitate."""
     in_fcc = law.fcc_log_mpa + law.fcc_slope * (features.log_fcc_strength - 5.3)
     in_bcc = law.bcc_log_mpa + law.bcc_slope * (features.log_bcc_strength - 7.2)
@@ -47,15 +48,17 @@ def strength_of(
     ]
     friction, hall_petch, work, second_phase = jnp.unstack(jnp.exp(jnp.stack(logs)))
     precipitates = _PRECIPITATION_MPA * potential * state.hardened
-    return Strength(
+    return Mechanisms(
         friction,
         hall_petch * state.fineness,
-        work * stored_work(state, law),
+        work * stored,
         precipitates + multiphase * second_phase,
     )
 
 
-def under_test(room: Strength, law: Laws, inputs: Inputs, melting_k: Array) -> tuple[Array, Array]:
+def under_test(
+    room: Mechanisms, law: StrengthLaws, inputs: Inputs, melting_k: Array
+) -> tuple[Array, Array]:
     """The four parts (n, 4) under the test, and the share of strength that its heat leaves."""
     test_k = inputs.test_temp_c + ZERO_CELSIUS_K
     thermal = law.thermal_share * jnp.expm1((ROOM_K - test_k) / _THERMAL_SCALE_K)

@@ -100,8 +100,13 @@ def check_destination(folder: Location, rows: Iterable[Measurement], force: bool
     return path
 
 
+def is_shipped(row: Measurement) -> bool:
+    """Whether it is of a set that the shipped models carry."""
+    return row.collection in _SHIPPED_COLLECTIONS
+
+
 def _lab_rows(rows: Iterable[Measurement]) -> Dataset:
-    return Dataset(row for row in rows if row.collection not in _SHIPPED_COLLECTIONS)
+    return Dataset(row for row in rows if not is_shipped(row))
 
 
 def _loss(path: Path, rows: Dataset) -> str | None:

@@ -16,11 +16,17 @@ from hea_design.errors import InputError, Notice
 from hea_design.models.lab.conditioning import POSTERIOR, conditioned
 from hea_design.models.model import Model
 from hea_design.models.network.new_elements import with_elements
-from hea_design.models.storage.folder import PUBLISHED_COLLECTION, Location, opening, read_manifest
+from hea_design.models.storage.folder import (
+    PUBLISHED_COLLECTION,
+    Location,
+    is_shipped,
+    opening,
+    read_manifest,
+)
 from hea_design.models.storage.saving import save_model
 from hea_design.tables.dataset import Dataset, Measurement
 
-RETIRED_NETWORKS: tuple[str, ...] = ()
+RETIRED_NETWORKS: tuple[str, ...] = ("physics",)
 
 
 def on_todays_network(
@@ -58,9 +64,10 @@ def _made_anew(manifest: dict, evidence: Dataset, default: Model) -> Model:
     else:
         base = with_elements(default, elements)
         account = "It opens as today's default model."
-    model = replace(
-        base, name=manifest["name"], evidence=evidence + base.evidence.without(evidence)
-    )
+        # The published rows come anew with the default.
+        learned = set(lab_rows)
+        evidence = Dataset(row for row in evidence if not is_shipped(row) or row.bare() in learned)
+    model = replace(base, name=manifest["name"], evidence=evidence + base.evidence)
     if lab_rows:
         model = conditioned(model, lab_rows)
         account += f" It learns its lab's {len(lab_rows):,} rows again."

@@ -22,7 +22,7 @@ from hea_design.models.storage.folder import (
     WEIGHTS,
     check_destination,
 )
-from hea_design.tables.dataset import Measurement
+from hea_design.tables.dataset import NAMED, Measurement
 
 
 def checksum(elements: Sequence[str], weights: Weights) -> str:
@@ -36,7 +36,7 @@ def save_model(model: Model, folder: str | os.PathLike[str], force: bool = False
     evidence = "[\n" + ",\n".join(map(_evidence_line, model.evidence)) + "\n]\n"
     manifest = {
         "format": FORMAT.version,
-        **FORMAT.declaration(RANGES),
+        **FORMAT.declaration([*RANGES, NAMED]),
         "name": model.name,
         "architecture": model.architecture.name,
         "elements": list(model.elements),

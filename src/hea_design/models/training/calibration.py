@@ -1,20 +1,22 @@
 """Sizing a model's uncertainty by its errors on papers that it did not see."""
 
 import jax
+import jax.numpy as jnp
 import numpy as np
-from scipy.optimize import minimize, minimize_scalar
-from scipy.special import softmax
+from scipy.optimize import minimize
 
-from hea_design.models.arrays import Weights, by_property
+from hea_design.models.arrays import Array, Weights, by_property, library_of
 from hea_design.models.compiling import compiled
 from hea_design.models.inputs import Inputs
-from hea_design.models.network.ensemble import VarianceTerms, run_members
+from hea_design.models.network.ensemble import VarianceTerms, calibrated_phases, run_networks
 from hea_design.models.network.member import SITUATION, USUAL_SCATTER
+from hea_design.models.network.phases import STATE
 from hea_design.models.network.support import remoteness
 from hea_design.models.outputs import YIELD, Z_90
 from hea_design.models.physics.element_table import ElementTable
 from hea_design.models.training.labels import Labels
 from hea_design.models.training.metrics import summary_of
+from hea_design.models.training.phases import beside_class, cross_entropy
 from hea_design.tables.tabular import Record
 
 # Where there are few errors to go by, the coefficients stay near these.
@@ -25,23 +27,31 @@ _PRIOR = {
 _PRIOR_SD = 0.15
 _NEVER_MEASURED = 3  # times the usual scatter, for a property that rests on the laws alone
 _ENOUGH_PHASES = 50  # with fewer seen, phase odds are drawn towards even
+_PHASE_TERMS, _PHASE_PRIOR_SD = 1 + 2 * len(STATE), 0.2
+_USUAL_DISCORD = np.pi / 8  # as if the true log odds were spread as the networks' are
 _PRIOR_LOADINGS = by_property(yield_mpa=0.85, elongation_pct=-0.4, uts_mpa=0.7, hardness_hv=0.7)
 
 
 def calibrated(
-    weights: Weights, by_fold: list[tuple[Weights, np.ndarray]], inputs: Inputs, labels: Labels
+    weights: Weights,
+    by_fold: list[tuple[Weights, np.ndarray]],
+    inputs: Inputs,
+    labels: Labels,
+    phase_weights: np.ndarray,
 ) -> tuple[Weights, Record]:
     """`weights` with their uncertainty sized, and the held-out scores of each property.
 
     `by_fold` pairs each smaller ensemble with the rows that it never saw.
     """
-    calibration, loadings, scores = _PRIOR | {"sharpness": 1.0}, _PRIOR_LOADINGS, {}
+    calibration: Weights = _PRIOR | {"phases": _phase_calibration(np.zeros(_PHASE_TERMS), 0)}
+    loadings, scores = _PRIOR_LOADINGS, {}
     if by_fold:
         views = [_held_out(fold, weights, inputs, rows) for fold, rows in by_fold]
-        mean, terms, logits = jax.tree.map(lambda *parts: np.concatenate(parts), *views)
-        measured = labels.take(np.concatenate([np.flatnonzero(rows) for _, rows in by_fold]))
+        mean, terms, states = jax.tree.map(lambda *parts: np.concatenate(parts), *views)
+        order = np.concatenate([np.flatnonzero(rows) for _, rows in by_fold])
+        measured = labels.take(order)
         calibration = fit_variances(terms, mean, measured)
-        calibration["sharpness"] = fit_sharpness(logits.swapaxes(0, 1), measured.phase)
+        calibration["phases"] = fit_phases(states.swapaxes(0, 1), measured, phase_weights[order])
         sd = sum(terms.variances(calibration)) ** 0.5
         loadings = fit_loadings((measured.latent - mean) / sd, measured)
         scores = summary_of(mean, sd, measured)
@@ -60,10 +70,10 @@ def _held_out(fold: Weights, final: Weights, inputs: Inputs, rows: np.ndarray) -
 
 
 def _view(weights: Weights, inputs: Inputs) -> tuple:
-    members = run_members(weights, inputs)
+    _, states, members = run_networks(weights, inputs)
     distances = remoteness(weights["support"], ElementTable(**weights["table"]), inputs)
     terms = VarianceTerms.of(members, distances, inputs)
-    return members.mean.mean(axis=0), terms, members.phase_logits.swapaxes(0, 1)
+    return members.mean.mean(axis=0), terms, states.swapaxes(0, 1)
 
 
 def fit_variances(terms: VarianceTerms, mean: np.ndarray, labels: Labels) -> Weights:
@@ -114,12 +124,27 @@ def fit_loadings(standard_errors: np.ndarray, labels: Labels) -> np.ndarray:
     return loadings
 
 
-def fit_sharpness(logits: np.ndarray, phase: np.ndarray) -> float:
-    """The factor on members' logits (members, n, 6) that makes held-out phases likeliest."""
+def fit_phases(states: np.ndarray, labels: Labels, weights: np.ndarray) -> Weights:
+    """How to pool the networks' states (members, n, STATE) to make held-out phases likeliest."""
+    doubt = 1 - min(labels.phase.sum() / _ENOUGH_PHASES, 1)
 
-    def cost(log_factor: float) -> float:
-        probability = softmax(logits * np.exp(log_factor), axis=-1).mean(axis=0)
-        return float(5 * log_factor**2 - np.sum(phase * np.log(probability + 1e-6)))
+    def cost(terms: Array) -> Array:
+        odds = calibrated_phases(_phase_calibration(terms, doubt), states)
+        prior = jnp.sum((terms / _PHASE_PRIOR_SD) ** 2) / 2
+        return cross_entropy(*odds, labels.phase, beside_class(labels.second)) @ weights + prior
 
-    trust = min(phase.sum() / _ENOUGH_PHASES, 1)
-    return float(trust * np.exp(minimize_scalar(cost, bounds=(-2, 0.5)).x))
+    slope = compiled(jax.value_and_grad(cost), quick=True)
+    best = minimize(
+        lambda terms: jax.tree.map(np.float64, slope(terms)),
+        np.zeros(_PHASE_TERMS),
+        jac=True,
+        method="L-BFGS-B",
+    )
+    return _phase_calibration(best.x, doubt)
+
+
+def _phase_calibration(terms: Array, doubt: float) -> Weights:
+    xp = library_of(terms)
+    log_sharpness, bias = xp.split(terms[1:], 2)
+    discord = _USUAL_DISCORD * xp.exp(terms[0])
+    return {"sharpness": xp.exp(log_sharpness), "bias": bias, "discord": discord, "doubt": doubt}

@@ -1,12 +1,12 @@
 """Model-labelled examples that steady the networks where the laws are weak.
 
-The laws describe FCC alloys in tension well. For the rest (BCC and multiphase alloys, compression,
-hardness and phase) the networks also learn from what extra trees and a Gaussian process say of
+The laws describe FCC alloys in tension well. For the rest (BCC and multiphase alloys, compression
+and hardness) the networks also learn from what extra trees and a Gaussian process say of
 compositions between the measured ones. The teachers are then thrown away.
 """
 
 import numpy as np
-from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
+from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import Matern
 
@@ -15,14 +15,14 @@ from hea_design.alloys.properties import HARDNESS, index_of
 from hea_design.alloys.step import COLD_WORK
 from hea_design.models.arrays import Weights
 from hea_design.models.compiling import compiled
-from hea_design.models.inputs import ORIGIN_CODES, Inputs
+from hea_design.models.inputs import Inputs
 from hea_design.models.network.features import descriptors_of
 from hea_design.models.physics.descriptors import DESCRIPTORS
 from hea_design.models.physics.route_summary import is_kind, route_summary
 from hea_design.models.training.labels import Labels
 
 _EXAMPLES = 6000
-_LEAST_ROWS = 200  # with fewer, the laws know better than a teacher
+LEAST_ROWS = 200  # with fewer, the laws know better than a teacher
 _MOST_PROCESS_ROWS = 2500  # a Gaussian process is cubic
 _FCC_VALENCE = 7.3
 _ROLLED_WEIGHT = 0.3
@@ -39,8 +39,8 @@ def flat_features(constants: Weights, inputs: Inputs) -> np.ndarray:
     process = [homologous * melting_k, larson_miller, larson_miller * melting_k]
     origins = np.eye(len(Origin))[inputs.origin]
     as_rolled = rolled * (1 - heated)
-    columns = [inputs.fractions, described, route, origins, *process, as_rolled, inputs.test_temp_c]
-    return np.column_stack(columns)
+    alloy = [inputs.fractions, described, inputs.fractions @ constants["priors"]]
+    return np.column_stack([*alloy, route, origins, *process, as_rolled, inputs.test_temp_c])
 
 
 def distilled_examples(
@@ -48,29 +48,28 @@ def distilled_examples(
 ) -> tuple[Inputs, Labels, np.ndarray]:
     """New alloys, their labels and their weights, from the rows whose weight is not zero."""
     random = np.random.default_rng(seed)
-    chance = row_weights * labels.measured.any(axis=1)
-    parents = random.choice(len(chance), (_EXAMPLES, 5), p=chance / chance.sum())
-    first, *_ = parents.T  # gives the route, the test and most of the composition
-    examples = inputs.take(first)._replace(fractions=_crossed(inputs.fractions[parents], random))
+    examples, first = alloys_between(inputs, row_weights * labels.measured.any(axis=1), random)
     known, new = flat_features(constants, inputs), flat_features(constants, examples)
     valence = examples.fractions @ constants["table"]["valence"]
     laws_are_weak = (valence < _FCC_VALENCE) | (examples.compression > 0)
     made = Labels(*(np.zeros_like(column) for column in labels.take(first)))
     for index, rows in enumerate(labels.measured.T & (row_weights > 0)):
         asked = labels.measured[first, index] & (laws_are_weak | (index == index_of(HARDNESS)))
-        if rows.sum() >= _LEAST_ROWS and asked.any():
+        if rows.sum() >= LEAST_ROWS and asked.any():
             values = labels.latent[rows, index]
             made.latent[asked, index] = _regressed(known[rows], values, new[asked], random)
             made.measured[asked, index] = True
-    in_bulk = inputs.origin != ORIGIN_CODES[Origin.FILM]
-    rows = labels.phase.any(axis=1) & in_bulk & (row_weights > 0)
-    if rows.sum() >= _LEAST_ROWS:
-        trees = ExtraTreesClassifier(100, max_features=0.3, random_state=seed)
-        trees.fit(known[rows], labels.phase[rows].argmax(axis=1))
-        made.phase[:, trees.classes_] = trees.predict_proba(new)
     rolled = is_kind(examples.steps, *COLD_WORK).any(axis=1)
-    labelled = made.measured.any(axis=1) | made.phase.any(axis=1)
-    return examples, made, labelled * np.where(rolled, _ROLLED_WEIGHT, 1)
+    return examples, made, made.measured.any(axis=1) * np.where(rolled, _ROLLED_WEIGHT, 1)
+
+
+def alloys_between(
+    inputs: Inputs, weights: np.ndarray, random: np.random.Generator, count: int = _EXAMPLES
+) -> tuple[Inputs, np.ndarray]:
+    """New alloys, and for each the row that gives its route, its test and most of its amounts."""
+    parents = random.choice(len(weights), (count, 5), p=weights / weights.sum())
+    first, *_ = parents.T
+    return inputs.take(first)._replace(fractions=_crossed(inputs.fractions[parents], random)), first
 
 
 def _crossed(parents: np.ndarray, random: np.random.Generator) -> np.ndarray:

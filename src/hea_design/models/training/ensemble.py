@@ -1,9 +1,10 @@
 """Training the default kind of model from nothing."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
+from math import ceil
 
 import jax
 import numpy as np
@@ -11,23 +12,34 @@ import numpy as np
 from hea_design.alloys import Origin
 from hea_design.alloys.elements import DEFAULT_ELEMENTS, price_date
 from hea_design.errors import InputError
-from hea_design.models.arrays import Weights
+from hea_design.models.arrays import Array, Weights
 from hea_design.models.compiling import compiled
 from hea_design.models.inputs import Inputs, encode
 from hea_design.models.model import Model
-from hea_design.models.network.ensemble import ARCHITECTURE
+from hea_design.models.network.ensemble import ARCHITECTURE, cast_phases, run_phases
 from hea_design.models.network.features import element_constants, features_of, fit_scaling
 from hea_design.models.network.support import fit_support
+from hea_design.models.physics.descriptors import Features
 from hea_design.models.physics.element_table import ElementTable
 from hea_design.models.training.calibration import calibrated
 from hea_design.models.training.distillation import distilled_examples
 from hea_design.models.training.labels import Labels
-from hea_design.models.training.loop import OFFSET_SLOTS, Examples, train_member
+from hea_design.models.training.loop import (
+    OFFSET_SLOTS,
+    Examples,
+    folds_of,
+    resampled,
+    train_member,
+)
+from hea_design.models.training.melting import train_solidus
+from hea_design.models.training.phases import observation_weights, phase_members
+from hea_design.models.training.teachers import Teachers
 from hea_design.tables.dataset import Dataset, Measurement
+from hea_design.tables.published.sets import WITHOUT_ROUTES
 
-_FOLDS = 5
 _DISTILLED_WEIGHT = 0.6  # of all model-labelled rows, against all measured ones
-_RESAMPLING = 0.15  # variance of the weight that one member gives a paper
+_MEMBERS_PER_PHASE_NETWORK = 2
+_PHASE_STEPS = 3  # for each step of a member
 
 
 def train_ensemble(
@@ -35,10 +47,11 @@ def train_ensemble(
     *,
     elements: Sequence[str] = DEFAULT_ELEMENTS,
     evidence: Dataset | None = None,
+    teachers: Teachers | None = None,
     name: str = "trained",
     members: int = 8,
     members_per_fold: int = 4,
-    steps: int = 800,
+    steps: int = 1000,
     seed: int = 0,
     progress: Callable[[int, int], None] | None = None,
 ) -> Model:
@@ -56,27 +69,33 @@ def train_ensemble(
     inputs, labels = encode(dataset.alloys, elements, dataset.conditions), Labels.of(dataset)
     constants = element_constants(elements)
     constants["scaling"] = fit_scaling(constants, inputs.fractions[mechanical])
-    folds = _folds(sources, mechanical, seed)
+    teachers = teachers or Teachers()
+    folds = folds_of(sources, mechanical, seed)
     held_out = [folds == fold for fold in np.unique(folds[mechanical]) if members_per_fold]
     total, done = members + members_per_fold * len(held_out), count(1)
-    trainer = _Trainer(constants, inputs, labels, sources, np.array(list(map(_worth, dataset))))
+    phase_weights = observation_weights(dataset)
+    papers = np.unique(sources, return_inverse=True)[1]
+    trainer = _Trainer(constants, inputs, labels, papers, np.array(list(map(_worth, dataset))))
 
     def ensemble(rows: np.ndarray, size: int) -> Weights:
-        trained = []
-        for member in trainer.members(rows, size, steps, seed):
+        measured = (inputs, labels, phase_weights * rows)
+        each = phase_members(constants, measured, papers, teachers, int(_PHASE_STEPS * steps), seed)
+        phases, trained = _stacked(islice(each, ceil(size / _MEMBERS_PER_PHASE_NETWORK))), []
+        for member in islice(trainer.members(phases, rows, steps, seed), size):
             trained.append(member)
             if progress:
                 progress(next(done), total)
-        rows = rows & mechanical
-        table = ElementTable(**constants["table"])
-        return constants | {
-            "members": jax.tree.map(lambda *leaves: np.stack(leaves), *trained),
-            "support": fit_support(table, inputs.take(rows), sources[rows].tolist()),
-        }
+        rows, table = rows & mechanical, ElementTable(**constants["table"])
+        support = fit_support(table, inputs.take(rows), sources[rows].tolist())
+        return constants | {"phases": phases, "members": _stacked(trained), "support": support}
 
     weights = ensemble(np.ones(len(dataset), bool), members)
-    by_fold = [(ensemble(~rows, members_per_fold), rows & mechanical) for rows in held_out]
-    weights, figures = calibrated(weights, by_fold, inputs, labels)
+    by_fold = [(ensemble(~rows, members_per_fold), rows) for rows in held_out]
+    on_route = np.array([row.collection not in WITHOUT_ROUTES for row in dataset])
+    weights, figures = calibrated(weights, by_fold, inputs, labels, phase_weights * on_route)
+    if teachers.solidus_c:
+        known = teachers.solidus_c, teachers.equilibria, inputs
+        weights["melting"] = train_solidus(constants, *known, seed)
     about = {
         "rows": dict(Counter(row.collection or "own" for row in dataset)),
         "members": members,
@@ -88,20 +107,20 @@ def train_ensemble(
     return Model(name, ARCHITECTURE, tuple(elements), weights, evidence or Dataset(), about)
 
 
-def _folds(groups: np.ndarray, counted: np.ndarray, seed: int) -> np.ndarray:
-    """A fold for each row: groups stay whole, and those with `counted` rows are dealt evenly."""
-    names = np.random.default_rng(seed).permutation(np.unique(groups))
-    order = names[np.argsort(~np.isin(names, groups[counted]), kind="stable")]
-    fold_of = {name: place % _FOLDS for place, name in enumerate(order)}
-    return np.array([fold_of[group] for group in groups])
+def _stacked(members: Iterable[Weights]) -> Weights:
+    return jax.tree.map(lambda *leaves: np.stack(leaves), *members)
 
 
 def _worth(row: Measurement) -> float:
-    """How much a row says: most with a known route, least as the phase of a thin film."""
+    """How much a row says of the laws: most with a known route."""
     route = row.alloy.route
-    if not row.has_properties:
-        return 0.05 if route.origin == Origin.FILM else 0.3
-    return 2.5 if any(step.temp_c or step.reduction_pct for step in route) else 1
+    is_known = route.origin == Origin.CAST and any(s.temp_c or s.reduction_pct for s in route)
+    return (2.5 if is_known else 1) * row.has_properties
+
+
+def _seen(constants: Weights, phases: Weights, inputs: Inputs) -> tuple[Features, Array]:
+    features = features_of(constants, inputs.fractions)
+    return features, cast_phases(run_phases(phases, features, inputs))
 
 
 @dataclass(frozen=True)
@@ -109,13 +128,15 @@ class _Trainer:
     constants: Weights
     inputs: Inputs
     labels: Labels
-    sources: np.ndarray
+    papers: np.ndarray
     worth: np.ndarray
 
-    def members(self, rows: np.ndarray, size: int, steps: int, seed: int) -> Iterator[Weights]:
+    def members(
+        self, phases: Weights, rows: np.ndarray, steps: int, seed: int
+    ) -> Iterator[Weights]:
         """Members trained on `rows` alone, each with its own weighting of the papers."""
-        _, paper, sizes = np.unique(self.sources, return_inverse=True, return_counts=True)
-        row_weights = rows * self.worth / sizes[paper] ** 0.3  # a long series counts for less
+        sizes = np.bincount(self.papers, self.worth > 0).clip(1)[self.papers]
+        row_weights = rows * self.worth / sizes**0.3  # a long series counts for less
         new_inputs, new_labels, distilled = distilled_examples(
             self.constants, self.inputs, self.labels, row_weights, seed
         )
@@ -124,18 +145,18 @@ class _Trainer:
             (self.inputs, self.labels),
             (new_inputs, new_labels),
         )
-        features = compiled(features_of, quick=True)(self.constants, inputs.fractions)
+        features, cast = jax.device_get(compiled(_seen, quick=True)(self.constants, phases, inputs))
         nothing = np.zeros(len(distilled), np.int32)
         examples = Examples(
-            jax.device_get(features),
+            features,
+            cast,
             inputs,
             labels,
-            paper=np.concatenate([paper % OFFSET_SLOTS, nothing]),
-            paper_share=np.concatenate([1 / sizes[paper], nothing], dtype=np.float32),
+            paper=np.concatenate([self.papers % OFFSET_SLOTS, nothing]),
+            paper_share=np.concatenate([1 / sizes, nothing], dtype=np.float32),
         )
         distilled = _DISTILLED_WEIGHT * distilled / max(distilled.sum(), 1)
         random = np.random.default_rng(seed)
-        for _ in range(size):
-            drawn = row_weights * random.gamma(1 / _RESAMPLING, size=len(sizes))[paper]
-            weights = np.concatenate([drawn / drawn.sum(), distilled])
+        while True:
+            weights = np.concatenate([resampled(row_weights, self.papers, random), distilled])
             yield train_member(examples, weights, steps, int(random.integers(2**31)))

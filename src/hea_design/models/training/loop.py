@@ -19,15 +19,17 @@ from hea_design.models.training.labels import Labels
 _BATCH = 192
 _STEPS_AT_ONCE = 100
 _LEARNING_RATE = 0.012
-_WEIGHT_DECAY, _PHASE_WEIGHT_DECAY = 0.7, 0.2
+_WEIGHT_DECAY = 0.7
 _TAIL = 4.0  # degrees of freedom of the Student-t loss
 _PROPERTY_WEIGHTS = by_property(yield_mpa=1, elongation_pct=0.7, uts_mpa=0.4, hardness_hv=0.4)
-_PHASE_WEIGHT, _GRAIN_WEIGHT = 0.7, 0.3
+_GRAIN_WEIGHT = 0.3
 _OFFSET_SD = by_property(
     yield_mpa=0.08, elongation_pct=0.4, uts_mpa=0.08, hardness_hv=0.08
 )  # of a whole paper, on the latent scale
-OFFSET_SLOTS = 1024
+OFFSET_SLOTS = 2048
 _OFFSET_GAIN = 4  # offsets learn faster than the networks
+_FOLDS = 5
+_RESAMPLING = 0.15  # variance of the weight that one member gives a paper
 _WARM_UP = 0.05  # of the steps
 
 
@@ -35,6 +37,7 @@ class Examples(NamedTuple):
     """Rows to train on."""
 
     features: Features
+    cast: Array  # its phases, as `Member` takes them
     inputs: Inputs
     labels: Labels
     paper: Array  # (n,): under OFFSET_SLOTS
@@ -42,21 +45,22 @@ class Examples(NamedTuple):
 
 
 def member_loss(params: Weights, batch: Examples) -> Array:
-    """Student-t loss on properties, with stopped tests as lower bounds; cross-entropy on phase.
+    """Student-t loss on properties, with stopped tests as lower bounds.
 
     Each paper has an offset of its own, so that its habits are not put down to its alloys.
     """
     labels, is_real = batch.labels, batch.paper_share[:, None] > 0
-    predicted: Any = Member().apply({"params": params["member"]}, batch.features, batch.inputs)
+    predicted: Any = Member().apply(
+        {"params": params["member"]}, batch.features, batch.cast, batch.inputs
+    )
     offset = _OFFSET_GAIN * params["offsets"].reshape(OFFSET_SLOTS, -1)[batch.paper] * is_real
     log_scale = jnp.where(is_real, predicted.log_scale, jax.lax.stop_gradient(predicted.log_scale))
     error = (labels.latent - predicted.mean - offset * _OFFSET_SD) * jnp.exp(-log_scale)
     exact = (_TAIL + 1) / 2 * jnp.log1p(error**2 / _TAIL) + log_scale
     properties = jnp.where(labels.is_bound, jax.nn.softplus(1.5 * error), exact) * labels.measured
-    grain_error = labels.log_grain_um + 2 * jnp.log(predicted.states.fineness[-1])
+    grain_error = labels.log_grain_um + 2 * jnp.log(predicted.structure.states.fineness[-1])
     return jnp.mean(
         properties @ _PROPERTY_WEIGHTS
-        + _PHASE_WEIGHT * optax.softmax_cross_entropy(predicted.phase_logits, labels.phase)
         + _GRAIN_WEIGHT * jnp.log1p(grain_error**2) * labels.has_grain
         + jnp.sum(offset**2, axis=1) / 2 * batch.paper_share
     )
@@ -70,8 +74,22 @@ def train_member(examples: Examples, row_weights: np.ndarray, steps: int, seed: 
 
 
 def _initial(key: Array, example: Examples) -> Weights:
-    member = Member().init(key, example.features, example.inputs)["params"]
+    member = Member().init(key, example.features, example.cast, example.inputs)["params"]
     return {"member": member, "offsets": jnp.zeros(len(_OFFSET_SD) * OFFSET_SLOTS)}
+
+
+def folds_of(groups: np.ndarray, counted: np.ndarray, seed: int) -> np.ndarray:
+    """A fold for each row: groups stay whole, and those with `counted` rows are dealt evenly."""
+    names = np.random.default_rng(seed).permutation(np.unique(groups))
+    order = names[np.argsort(~np.isin(names, groups[counted]), kind="stable")]
+    fold_of = {name: place % _FOLDS for place, name in enumerate(order)}
+    return np.array([fold_of[group] for group in groups])
+
+
+def resampled(weights: np.ndarray, papers: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """The rows' weights for one member, which sum to 1. `papers` numbers each row's paper."""
+    drawn = weights * random.gamma(1 / _RESAMPLING, size=papers.max() + 1)[papers]
+    return drawn / max(drawn.sum(), 1e-9)
 
 
 def minimised(
@@ -81,6 +99,7 @@ def minimised(
     row_weights: np.ndarray,
     steps: int,
     seed: int,
+    weight_decay: float = _WEIGHT_DECAY,
 ) -> Weights:
     """`params` after AdamW on batches of `examples`, drawn in proportion to `row_weights`."""
     random, chance = np.random.default_rng(seed), row_weights / row_weights.sum()
@@ -93,31 +112,29 @@ def minimised(
     for part in rates.reshape(-1, _STEPS_AT_ONCE):
         rows = random.choice(len(chance), (_STEPS_AT_ONCE, _BATCH), p=chance)
         batches = jax.tree.map(lambda column, rows=rows: column[rows], examples)
-        carry = jax.block_until_ready(_descent(loss)(carry, batches, part))
+        carry = jax.block_until_ready(
+            _descent(loss)(carry, batches, part, np.float32(weight_decay))
+        )
     return jax.device_get(carry[0])
 
 
-def _kernels(of_phases: bool) -> Callable[[Weights], Weights]:
-    def is_one(path: tuple, _: Array) -> bool:
-        names = [part.key for part in path]
-        return names[-1] == "kernel" and ("phases" in names) == of_phases
-
-    return lambda params: jax.tree.map_with_path(is_one, params)
+_OPTIMISER = optax.chain(optax.clip_by_global_norm(1.0), optax.scale_by_adam())
 
 
-_OPTIMISER = optax.chain(
-    optax.clip_by_global_norm(1.0),
-    optax.scale_by_adam(),
-    optax.add_decayed_weights(_WEIGHT_DECAY, _kernels(of_phases=False)),
-    optax.add_decayed_weights(_PHASE_WEIGHT_DECAY, _kernels(of_phases=True)),
-)
+def _is_kernel(params: Weights) -> Weights:
+    return jax.tree.map_with_path(lambda path, _: path[-1].key == "kernel", params)
 
 
 @cache
 def _descent(loss: Callable[[Weights, Any], Array]) -> Callable[..., Any]:
-    def step(carry: tuple, draw: tuple) -> tuple[tuple, None]:
-        (params, state), (batch, rate) = carry, draw
-        updates, state = _OPTIMISER.update(jax.grad(loss)(params, batch), state, params)
-        return (optax.tree.add_scale(params, -rate, updates), state), None
+    def descent(carry: tuple, batches: Any, rates: Array, weight_decay: Array) -> tuple:
+        def step(carry: tuple, draw: tuple) -> tuple[tuple, None]:
+            (params, state), (batch, rate) = carry, draw
+            updates, state = _OPTIMISER.update(jax.grad(loss)(params, batch), state, params)
+            decay = optax.add_decayed_weights(weight_decay, _is_kernel)
+            updates, _ = decay.update(updates, decay.init(params), params)
+            return (optax.tree.add_scale(params, -rate, updates), state), None
 
-    return compiled(lambda carry, *draws: jax.lax.scan(step, carry, draws)[0], quick=False)
+        return jax.lax.scan(step, carry, (batches, rates))[0]
+
+    return compiled(descent, quick=False)

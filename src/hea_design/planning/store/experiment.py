@@ -21,7 +21,7 @@ from hea_design.planning.store.result import (
     TEST,
     Result,
 )
-from hea_design.tables.dataset import Measurement
+from hea_design.tables.dataset import NAMED, Measurement
 from hea_design.tables.reading.summaries import MEAN
 from hea_design.tables.sameness import may_be_one_route, name_key
 from hea_design.tables.tabular import Record
@@ -144,7 +144,7 @@ class Experiment:
         for result in self.standing.values():
             row, status = self.measurement(result, condition), result.values.get("status")
             if status == FAILED:
-                row = Measurement(row.alloy, row.condition, phase=row.phase, source=self.id)
+                row = Measurement(row.alloy, row.condition, phase=row.phases, source=self.id)
             if status != LOST:
                 rows += _by_temperature(row, result.values.get(APART_TEMP))
         return [row for row in rows if row.has_properties or row.phase]
@@ -156,7 +156,9 @@ class Experiment:
         """
         route = self.made().route
         rows = [r for r in self.training_rows(condition) if may_be_one_route(r.alloy.route, route)]
-        phases = Counter(row.phase.value for row in rows if row.phase)
+        phases = Counter(str(row.phase) for row in rows if row.phase)
+        phase = max(phases, key=phases.__getitem__, default=None)
+        named = Counter(str(row.phases) for row in rows if row.phase and row.phase == phase)
         tested = [row for row in rows if _compares("", row.condition, condition)]
         summary: Record = {}
         for name in PROPERTIES:
@@ -165,7 +167,8 @@ class Experiment:
             values = [value for row in alike if (value := getattr(row, name)) is not None]
             summary[name] = round(fmean(values), 2) if values else None
         return summary | {
-            "phase": max(phases, key=phases.__getitem__, default=None),
+            "phase": phase,
+            NAMED: max(named, key=named.__getitem__, default=None),
             "lower_bounds": sorted({name for row in tested for name in row.lower_bounds}),
         }
 

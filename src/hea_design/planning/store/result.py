@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from hea_design.alloys.phase import Phases
 from hea_design.alloys.properties import RANGES
 from hea_design.planning.store.migrations import Values
 from hea_design.tables.sameness import is_same
@@ -22,6 +23,10 @@ _NEXT_STATUSES = {PARTIAL: (COMPLETE, FAILED, LOST), COMPLETE: (PARTIAL,)}
 def numbers_in(values: Record) -> list[tuple[str, Any]]:
     """The measured figures among these values."""
     return [(name, values[name]) for name in RANGES if name in values]
+
+
+def _refines(phases: str | None, other: str | None) -> bool:
+    return bool(phases and other and Phases.parse(phases).refines(Phases.parse(other)))
 
 
 @dataclass(eq=False)
@@ -73,11 +78,20 @@ class Result:
 
     def unknown(self, values: Record) -> Record:
         """Those of `values` that it has never held."""
-        return {
-            key: value
-            for key, value in values.items()
-            if not any(is_same(value, old) for old in self.earlier.get(key, ()))
-        }
+        return {key: value for key, value in values.items() if not self._has_held(key, value)}
+
+    def _has_held(self, key: str, value: Any) -> bool:
+        earlier = self.earlier.get(key, ())
+        if any(is_same(value, old) for old in earlier):
+            return True
+        if key != "phase" or self._is_named_by(key, value):
+            return False
+        corrected = [old for old in earlier if not _refines(self.values.get(key), old)]
+        return any(_refines(old, value) or _refines(value, old) for old in corrected)
+
+    def _is_named_by(self, key: str, value: Any) -> bool:
+        """Whether `value` gives the names of the phases whose class it holds."""
+        return key == "phase" and _refines(value, self.values.get(key))
 
     def clashes(self, values: Record) -> list[str]:
         """The fields in which these values would replace what it holds."""
@@ -85,6 +99,7 @@ class Result:
             key
             for key, value in self.unknown(values).items()
             if key in FIELDS and key != "note" and key in self.values
+            if not self._is_named_by(key, value)
             if key != "status" or value not in _NEXT_STATUSES.get(self.values[key], ())
         ]
 
@@ -94,7 +109,7 @@ class Result:
 
     def is_stated_by(self, values: Record) -> bool:
         """Whether `values` are of this measurement: they share a figure, and differ in none."""
-        unknown = self.unknown(values)
+        unknown = {k for k, v in self.unknown(values).items() if not self._is_named_by(k, v)}
         if any(key in unknown and key in self.earlier for key in (*MEASURED, *CONDITIONS)):
             return False
         shared = RANGES if numbers_in(values) else ("phase", "status", "note")

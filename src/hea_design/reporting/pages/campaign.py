@@ -73,7 +73,7 @@ def experiment_table(experiments: Sequence[Record]) -> Markup | None:
                 for name, each in PROPERTIES.items()
                 if each not in HEADLINE
             },
-            "Phase": lambda row: row["phase"],
+            "Phase": phrases.measured_phases,
             "Goal": _goal_cell,
             "Note": lambda row: row["note"],
         },

@@ -12,6 +12,7 @@ from hea_design.reporting.charts.process_map import process_maps
 from hea_design.reporting.charts.style import Chart
 from hea_design.reporting.pages import recipes
 from hea_design.reporting.pages.markup import charts, document, section, summary, table
+from hea_design.tables import phrases
 from hea_design.tables.tabular import Record
 
 _SHOWN = ("yield_mpa", "elongation_pct")
@@ -109,6 +110,7 @@ def _states(steps: Sequence[Record]) -> Markup | None:
             "Stored strain": lambda step: round(step["stored_strain"], 2),
             "Recrystallised (%)": lambda step: round(100 * step["recrystallised"]),
             "Grain size (µm)": lambda step: float(f"{step['grain_size_um']:.2g}"),
+            "Phases": phrases.named_phases,
             "Data support": lambda step: "yes" if step["in_domain"] else "no",
         },
         steps,

@@ -89,8 +89,13 @@ def own_columns(records: Sequence[Record]) -> list[tuple[str, Callable[[Record],
 def _over_measured(record: Record, name: str) -> Sorted:
     """A prediction, and under it what the user measured."""
     measured = record.get(f"measured_{name}")
+    content: str
     if name == "phase":
-        content, key = phrases.likeliest_phase(record), None
+        names = phrases.named_phases(record)
+        content = joined(
+            [phrases.likeliest_phase(record), names and tag("div", tag("small", names))]
+        )
+        key, measured = record["phase"], phrases.measured_phases(record, "measured_")
     else:
         content, key = interval_cell(record, name) or ("", None)
         measured = measured is not None and phrases.measured_figure(record, name, "measured_")
@@ -127,7 +132,8 @@ def recipe_card(label: str, record: Record) -> Markup:
         "Predicted": ", ".join(
             phrases.predicted_value(record, n) for n in PROPERTIES if n in record
         ),
-        "Phases": phrases.phase_odds(record),
+        "Phases": phrases.named_phases(record),
+        "Classes": phrases.phase_odds(record),
         "Masses" if "masses_g" in record else f"Masses for {MASS_G:g} g": _masses(record),
     }
     return tag(
@@ -160,7 +166,7 @@ def measured_table(records: Sequence[Record], heading: str) -> Markup | None:
             heading: recipe_cell,
             "Test": phrases.unusual_test,
             **{style.TITLES[n]: lambda row, n=n: measured_cell(row, n) for n in PROPERTIES},
-            "Phase": lambda row: row["phase"],
+            "Phase": phrases.measured_phases,
             "Source": lambda row: source_link(row["source"]),
         },
         records,

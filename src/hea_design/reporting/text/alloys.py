@@ -3,7 +3,13 @@
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 
-from hea_design.tables.phrases import interval, likeliest_phase, measured_alloy, per_cent
+from hea_design.tables.phrases import (
+    interval,
+    likeliest_phase,
+    measured_alloy,
+    named_phases,
+    per_cent,
+)
 from hea_design.tables.tabular import Record
 
 WIDTH = 80
@@ -34,7 +40,8 @@ def alloy_table(
     for number, (record, figures) in enumerate(zip(records, numbers, strict=True), start=1):
         lines += ["", *_recipe(str(record.get("id") or number), record), _INDENT + figures]
         nearest = [f"nearest: {measured_alloy(row)}" for row in (record.get("nearest") or [])[:1]]
-        for remark in [*remarks(record), *nearest]:
+        phases = [f"phases: {named_phases(record)}"] if record.get("phase_presence") else []
+        for remark in [*phases, *remarks(record), *nearest]:
             lines += wrapped(remark, _INDENT)
     lines += ["", "Medians, with 90 % intervals in brackets."]
     if not all(record.get("in_domain", True) for record in records):

@@ -11,6 +11,7 @@ from hea_design.tables.phrases import (
     figure,
     interval,
     lab_offsets_text,
+    measured_phases,
     measured_values,
 )
 from hea_design.tables.tabular import Record
@@ -186,7 +187,10 @@ def _comparison(record: Record) -> list[list[str]]:
         )
     if record["phase"]:
         rows.append(
-            ["phase", *(record.get(f"{p}phase") or "-" for p in ("", "predicted_", "updated_"))]
+            [
+                "phase",
+                *(measured_phases(record, p) or "-" for p in ("", "predicted_", "updated_")),
+            ]
         )
     return rows
 

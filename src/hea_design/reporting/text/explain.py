@@ -1,10 +1,11 @@
 """One prediction, taken apart."""
 
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from hea_design.alloys.properties import PROPERTIES
 from hea_design.reporting.text.alloys import aligned, alloy_table, wrapped
-from hea_design.tables.phrases import figure
+from hea_design.tables.phrases import figure, named_phases
 from hea_design.tables.tabular import Record
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ def explain_text(result: "Explanation") -> str:
     record = result.prediction.records()[0]
     blocks = [alloy_table([record])]
     if result.parts_mpa:
-        blocks += [_parts(result.parts_mpa), _steps(result.steps)]
+        blocks += [_parts(result.parts_mpa), _steps(result.steps), _phases(result.steps)]
     return "\n\n".join([*blocks, _sensitivities(result, record["phase"])])
 
 
@@ -40,6 +41,11 @@ def _steps(steps: list[Record]) -> str:
         state += [figure(step["grain_size_um"]), f"{step['precipitated']:.0%}"]
         rows.append([step["step"], *properties, *state])
     return _block("After each step", rows)
+
+
+def _phases(steps: list[Record]) -> str:
+    lines = (wrapped(f"{step['step']}: {named_phases(step)}", "  ") for step in steps)
+    return "\n".join(["Phases after each step", *chain.from_iterable(lines)])
 
 
 def _sensitivities(result: "Explanation", phase: str) -> str:

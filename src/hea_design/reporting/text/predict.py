@@ -37,7 +37,7 @@ def _remarks(record: Record, own: list[str], in_full: bool) -> Iterator[str]:
             name for name, each in PROPERTIES.items() if each not in HEADLINE and name in record
         )
         yield ", ".join(phrases.predicted_value(record, name) for name in others)
-        yield f"phases: {phrases.phase_odds(record)}"
+        yield f"classes: {phrases.phase_odds(record)}"
     yield "; ".join(f"{name}: {record[name]}" for name in own[:3] if record[name] is not None)
     if test := phrases.unusual_test(record):
         yield f"in {test}"

@@ -4,8 +4,9 @@ import csv
 from functools import cache
 from importlib.resources import files
 
-from hea_design.alloys import Alloy, Condition, Cooling, Phase, Step, StepKind
+from hea_design.alloys import Alloy, Condition, Cooling, Step, StepKind
 from hea_design.tables.dataset import Dataset, Measurement
+from hea_design.tables.published.reported import reported_phases
 from hea_design.tables.reading.columns.process import LOWEST_HOMOGENIZING_C
 
 PAPER_DOI = "10.3390/met11101559"
@@ -58,7 +59,7 @@ def _measurement(row: Row, correction: Row) -> Measurement:
         Condition(correction["test"]),
         yield_mpa=float(row["yield_mpa"]),
         elongation_pct=float(row["elongation_pct"]),
-        phase=Phase.of(correction["phases"].split("+")),
+        phase=reported_phases([correction["phases"]]),
         lower_bounds=frozenset(["elongation_pct"] if stopped else []),
         source=correction["borg_doi"] or _SOURCES[row["id"]],
         collection="paper",

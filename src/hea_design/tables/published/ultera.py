@@ -9,10 +9,11 @@ from statistics import median
 
 import pandas as pd
 
-from hea_design.alloys import Alloy, Condition, Cooling, Origin, Phase, Route, Step, StepKind
+from hea_design.alloys import Alloy, Condition, Cooling, Origin, Route, Step, StepKind
 from hea_design.alloys.step import HEAT_TREATMENTS, SETTINGS_OF, STEP_UNITS, ZERO_CELSIUS_K
 from hea_design.errors import InputError
 from hea_design.tables.dataset import Dataset, Measurement
+from hea_design.tables.published.reported import reported_phases
 
 _PROPERTIES = {  # pattern of the name: our name, and our unit in the sheet's
     r"(tensile|compressive) yield str\w+": ("yield_mpa", 1e6),
@@ -42,6 +43,10 @@ _MENTIONS = {  # how a comment speaks of a step; any other clause with a tempera
     StepKind.ROLL: r"roll",
 }
 _CLAUSE_END = r";|\+|\bthen\b|\band (?=ag|ann|cold|hot|recr|homog|at )"
+_OF_THE_MELT = r"liquid (maintained|held)|(molten|melted) at"
+_SLOWLY_COOLED = r"furnan?ce.cool|slow(ly)? cool"
+_MOST_SCATTER = 1.5
+_COOLEST_C = 300  # of a homogenisation
 _SETTING_PATTERNS = {
     "temp_c": r"(\d{3,4}) ?[*°]?([CK])",
     "time_h": r"(\d+\.?\d*) ?(h|min|s|day)",
@@ -74,7 +79,7 @@ def read_ultera(folder: str | os.PathLike[str]) -> Dataset:
     for key, values in specimens.items():
         with suppress(InputError):  # a process that routes cannot express, or a slip in the sheet
             rows.append(_measurement(key, values))
-    return Dataset(rows)
+    return Dataset(row for row in rows if row.has_properties or row.phase)
 
 
 def _measurement(key: tuple, values: dict[tuple[str, bool], list[float]]) -> Measurement:
@@ -82,30 +87,38 @@ def _measurement(key: tuple, values: dict[tuple[str, bool], list[float]]) -> Mea
     return Measurement(
         Alloy(formula, _route(process, comment)),
         Condition(test, round(float(kelvin) - ZERO_CELSIUS_K)),
-        **{name: median(repeats) for (name, _), repeats in values.items()},  # type: ignore[arg-type]
-        phase=Phase.of(phases.split("+")) if phases else None,
+        **{name: _agreed(name, repeats) for (name, _), repeats in values.items()},  # type: ignore[arg-type]
+        phase=reported_phases([re.sub(r"(?<=\+)\?", "IM", phases)]),
         lower_bounds=frozenset(name for name, is_minimum in values if is_minimum),
         source=doi,
         collection="ULTERA",
     )
 
 
+def _agreed(name: str, repeats: list[float]) -> float | None:
+    """Strengths far apart are no repeats: their rows have slipped."""
+    is_scrambled = name != "elongation_pct" and max(repeats) > _MOST_SCATTER * min(repeats)
+    return None if is_scrambled else median(repeats)
+
+
 def _route(process: str, comment: str) -> Route:
     codes = [code.strip() for code in process.split("+")]
     if unknown := set(codes) - _MELTING - _POWDER - _QUENCHES - set(_STEPS):
         raise InputError(f"no step stands for {unknown}")
-    if _POWDER.intersection(codes) and not _MELTING.intersection(codes):
+    if _POWDER.intersection(codes):
         return Route(origin=Origin.POWDER)
-    clauses = re.split(_CLAUSE_END, comment)
+    clauses = re.split(_CLAUSE_END, re.sub(r"(?<=\d),(?=\d{3})", "", comment))
+    clauses = [clause for clause in clauses if not re.search(_OF_THE_MELT, clause)]
     steps = []
     for code, following in zip(codes, [*codes[1:], ""], strict=True):
         if kind := _STEPS.get(code):
             clause = next((clause for clause in clauses if _describes(clause, kind)), None)
             if clause is not None:
                 clauses.remove(clause)
-            quenched = following in _QUENCHES and kind in HEAT_TREATMENTS
-            settings = _settings(clause or "", kind)
-            steps.append(Step(kind, **settings, cooling=Cooling.WQ if quenched else None))
+            slow = Cooling.FC if re.search(_SLOWLY_COOLED, clause or "") else None
+            cooling = Cooling.WQ if following in _QUENCHES else slow
+            cooling = cooling if kind in HEAT_TREATMENTS else None
+            steps.append(Step(kind, **_settings(clause or "", kind), cooling=cooling))
     return Route(steps)
 
 
@@ -122,4 +135,6 @@ def _settings(clause: str, kind: StepKind) -> dict[str, float]:
         if found := re.search(_SETTING_PATTERNS[name], clause):
             _, scale, offset = STEP_UNITS[found[2].lower()]
             settings[name] = float(found[1]) * scale + offset
+    if kind == StepKind.HOMOGENIZE and settings.get("temp_c", _COOLEST_C) < _COOLEST_C:
+        del settings["temp_c"]  # it has lost a digit
     return settings

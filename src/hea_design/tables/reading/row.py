@@ -7,13 +7,14 @@ from functools import lru_cache
 from statistics import fmean
 from typing import Any
 
-from hea_design.alloys import Alloy, Composition, Condition, Phase, Route
+from hea_design.alloys import Alloy, Composition, Condition, Route
 from hea_design.alloys.alloy import is_room_temperature
 from hea_design.alloys.formula import with_unit
+from hea_design.alloys.phase import Phases
 from hea_design.alloys.properties import PROPERTIES, RANGES, TESTED
 from hea_design.alloys.typography import normalized
 from hea_design.errors import InputError, Message
-from hea_design.tables.dataset import Measurement
+from hea_design.tables.dataset import NAMED, Measurement
 from hea_design.tables.own_columns import free_name
 from hea_design.tables.reading.cells import Cell, is_missing, is_number
 from hea_design.tables.reading.columns.column import SOURCES, Column
@@ -31,7 +32,7 @@ from hea_design.tables.reading.free_text import TEST_NAME, stated
 from hea_design.tables.reading.row_route import RouteReader
 
 _TEST_FIELDS = ("test", "test_temp_c")
-_RECORD_NAMES = {"formula", "route", "phase", "lower_bounds", "source", "collection"}
+_RECORD_NAMES = {"formula", "route", "phase", NAMED, "lower_bounds", "source", "collection"}
 _RECORD_NAMES |= {*RANGES, *_TEST_FIELDS}
 _LONE_AMOUNT = re.compile(r"[A-Z][a-z]? ?(?!100(\.0*)?$)\d+([.,]\d+)?")  # `Al0.3`, for AlxCoCrFeNi
 _NAME_SLACK_AT_PCT = 0.5
@@ -229,14 +230,21 @@ def _result(repeats: list[Column], cells: list[Cell], bounds: set[str]) -> Any:
     return round(fmean(values), 10) if len(values) > 1 else next(iter(values), None)
 
 
-def _phase(columns: list[Column], cells: list[Cell]) -> Phase | None:
-    """The class of the main phases, with those in columns such as `Second phase`."""
+def _phase(columns: list[Column], cells: list[Cell]) -> str | None:
+    """The main phases, with those in columns such as `Second phase`."""
     filled = [column for column in columns if not is_missing(cells[column.index])]
     if all(column.is_adopted for column in filled):
         return None
     listed = [c for c in filled if not (c.is_adopted and NOT_DONE.fullmatch(str(cells[c.index])))]
+    main, named = (
+        "+".join(str(cells[c.index]) for c in listed if c.names_its_class == is_named)
+        for is_named in (False, True)
+    )
     try:
-        return Phase.parse("+".join(str(cells[column.index]) for column in listed))
+        seen, names = Phases.parse(main or named), Phases.parse(named or main)
+        if seen != names and not (seen.refines(names) or names.refines(seen)):
+            raise InputError(f"its phase is {main}, but its named phases are {named}: clear one")
+        return str(seen.named_by(names))
     except InputError as error:
         raise InputError(error, *(column.way_out for column in listed)) from None
 

@@ -8,6 +8,7 @@ from hea_design.alloys.elements import SYMBOLS
 from hea_design.alloys.properties import RANGES
 from hea_design.alloys.typography import normalized
 from hea_design.errors import InputError, Message, Option
+from hea_design.tables.dataset import NAMED
 from hea_design.tables.reading.cells import Cell, Number, is_missing, is_number, read_number
 from hea_design.tables.reading.columns.headers import Meaning
 from hea_design.tables.reading.units import UNITS
@@ -62,6 +63,11 @@ class Column:
     @property
     def is_process(self) -> bool:
         return "." in self.field or self.field in ("cooling", "water_quench", "slow_cool")
+
+    @property
+    def names_its_class(self) -> bool:
+        """Whether it is the column of named phases that our outputs put beside the class."""
+        return self.field == "phase" and self.header.endswith(NAMED)
 
     @property
     def holds_text(self) -> bool:

@@ -22,7 +22,7 @@ FIELDS = {
     r"|(heat|thermomechanical)?treatment|(material|sample|alloy)?(condition|state)",
     **{column: each.headers for column, each in PROPERTIES.items()},
     "grain_size_um": r"grain(size|diameter)",
-    "phase": r"(observed|xrd|constituent|(type|kind)s?of)?phases?"
+    "phase": r"(observed|named|xrd|constituent|(type|kind)s?of)?phases?"
     r"(xrd|present|structure|constitution|type|observed|identified)?|(crystal|micro)?structure",
     "test": r"test(ing)?(type|mode|method)?|typeoftest|loading(mode)?",
     "test_temp_c": rf"(tensile|compression)?test(ing)?{_TEMP}|{_TEMP}(of)?test",

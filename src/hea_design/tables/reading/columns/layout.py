@@ -29,7 +29,7 @@ _FIELD_HINT = (
 # What the tool's own outputs add to an alloy: figures, and words that may name a step.
 _COMPUTED = re.compile(
     "|".join(name for column in PROPERTIES for name in bound_names(column))
-    + r"|(phase|goal)_probability"
+    + r"|(phase|goal)_probability|phase_presence"
     r"|meets_goal|misses|warning|in_domain|nearest|density_g_cm3|cost_usd_kg|solidus_c"
 )
 _COMMENTARY = ("why", "change", "not_counted", "property")

@@ -58,7 +58,7 @@ def settle_results(columns: Sequence[Column], headings: Iterable[Statement]) -> 
         _complete([column for column in tested if column.sample], part, part in fields)
     for results in tests_of(columns).values():
         for repeats in results.values():
-            _choose([column for column in repeats if not column.is_adopted])
+            _choose([c for c in repeats if not (c.is_adopted or c.names_its_class)])
 
 
 def tests_of(columns: Sequence[Column]) -> dict[Test, dict[str, list[Column]]]:

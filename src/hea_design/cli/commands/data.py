@@ -1,0 +1,63 @@
+"""`hea-design data`: what the default model is rebuilt from. No search needs any of it."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hea_design.cli.output import note, progress, show
+from hea_design.errors import InputError, checked_count
+from hea_design.models.thermodynamics.labelling import JOBS, LABELS, make_labels
+from hea_design.reporting.text.alloys import aligned
+from hea_design.tables.published.downloading import published_files, usual_folder
+
+data = typer.Typer(no_args_is_help=True, help="Fetch and label the data behind the default model.")
+
+FolderOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--sets", metavar="FOLDER", help="Where the files lie. Your data folder if not given."
+    ),
+]
+
+
+@data.command("list")
+def list_files(sets: FolderOption = None) -> None:
+    """Show each published file, and whether it is here."""
+    folder = sets or usual_folder()
+    show("\n".join(aligned([[each.file, each.state_in(folder)] for each in published_files()])))
+    note(f"In {folder}")
+
+
+@data.command()
+def download(sets: FolderOption = None) -> None:
+    """Fetch the missing files from their authors' repositories on GitHub."""
+    folder = sets or usual_folder()
+    states = {each: each.state_in(folder) for each in published_files()}
+    missing = [each for each, state in states.items() if state == "missing"]
+    with progress("Downloading") as report:
+        for done, each in enumerate(missing, start=1):
+            each.download(folder)
+            report(done, len(missing))
+    if changed := [each.file for each, state in states.items() if state == "changed"]:
+        note(f"These differ from the originals, and were left as they are: {', '.join(changed)}")
+    note(f"Fetched {len(missing)} files. All {len(states)} are in {folder}")
+
+
+@data.command()
+def label(
+    sets: FolderOption = None,
+    labels: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Where to write; else beside the files.")
+    ] = None,
+    systems: Annotated[int, typer.Option(help="How many alloy systems to label.")] = JOBS,
+) -> None:
+    """Work out equilibria with pycalphad. Run it again to go on after a stop."""
+    folder = sets or usual_folder()
+    labels = labels or folder / LABELS
+    if labels.is_file():
+        raise InputError(f"{labels} is a file: name a folder for the labels")
+    with progress("Labelling") as report:
+        count = checked_count("--systems", systems, 1, 99_999)
+        make_labels(folder / "calphad", labels, count, progress=report)
+    note(f"The labels of {systems} systems are in {labels}")

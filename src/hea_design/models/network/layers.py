@@ -1,0 +1,57 @@
+"""What the networks have in common."""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+import flax.linen as nn
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from hea_design.models.arrays import Array
+from hea_design.models.physics.descriptors import Features
+from hea_design.models.physics.laws import Prior
+
+zeros = nn.initializers.zeros
+Correction = partial(nn.Dense, kernel_init=zeros)  # starts as no change to the prior
+
+
+def silu(values: Array) -> Array:
+    """`jax.nn.silu` without its own `jit`, which costs time to trace."""
+    return values * jax.lax.logistic(values)
+
+
+class Context(NamedTuple):
+    """What a member knows of n alloys before their routes start."""
+
+    features: Features
+    hidden: Array  # (n, width): of composition and cast phases
+    fcc: Array  # the share of the matrix that is FCC
+    multiphase: Array  # the chance of more than one phase
+    is_cast: Array
+    histories: Array  # (n, origins - 1): 1 for the origin, unless that is a casting
+
+
+class Constants(nn.Module):
+    """The constants of some laws. A shared one is a parameter under its own name."""
+
+    priors: Any  # a tuple of laws that holds a `Prior` for each
+
+    @nn.compact
+    def __call__(self, context: Context) -> Any:
+        priors = self.priors._asdict()
+        shared = {name: prior for name, prior in priors.items() if prior.is_shared}
+        own = {name: prior for name, prior in priors.items() if not prior.is_shared}
+        values = _bounded(2 * jnp.stack([self.param(name, zeros, ()) for name in shared]), shared)
+        if own:
+            near = jnp.concatenate([context.hidden, context.features.family], axis=1)
+            starts = np.array([prior.without_fcc for prior in own.values()], np.float32)
+            raw = Correction(len(own), name="by_composition")(near)
+            values |= _bounded(raw + (1 - context.fcc[:, None]) * starts, own)
+        return type(self.priors)(**values)
+
+
+def _bounded(raw: Array, priors: dict[str, Prior]) -> dict[str, Array]:
+    value, unit = np.array([(p.value, p.unit) for p in priors.values()], np.float32).T
+    columns = jnp.unstack(Prior(value, unit).bounded(raw), axis=-1)
+    return dict(zip(priors, columns, strict=True))
