@@ -10,7 +10,7 @@ def _hashed(text, salt):
 
 
 def is_locked(row):
-    """A fifth of the papers, kept out of every choice of structure and setting."""
+    """A fifth of the papers, kept out when structures and settings are compared."""
     return _hashed(row.source, "locked") == 0
 
 
