@@ -79,6 +79,8 @@ def test_networks_train_from_nothing(lab):
     assert not trained.evidence
     said = trained.predict(ALLOYS[0])[0]  # and it claims little of what it never saw
     assert max(said.phase_probability.values()) < 0.2
+    assert "phase_presence" not in said.record
+    assert "phase_presence" not in hd.explain(ALLOYS[0], model=trained).steps[0]
     assert said.hardness_high_hv > 3 * said.hardness_low_hv
 
 

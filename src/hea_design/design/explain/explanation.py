@@ -95,6 +95,7 @@ def _parts_mpa(derivatives: Derivatives, steps_done: int) -> dict[str, float]:
 def _steps(derivatives: Derivatives, alloy: Alloy) -> list[Record]:
     states, medians = derivatives.breakdown, from_latent(derivatives.outputs.mean)
     names = [str(alloy.route.origin), *map(str, alloy.route)]
+    presence = presence_maps(derivatives.outputs) if derivatives.outputs.names_phases else None
     fields = ("stored_strain", "recrystallised", "grain_size_um", "precipitated")
     return [
         {
@@ -102,7 +103,7 @@ def _steps(derivatives: Derivatives, alloy: Alloy) -> list[Record]:
             "yield_mpa": round(float(medians[done, YIELD]), 0),
             "elongation_pct": round(float(medians[done, ELONGATION]), 1),
             **{field: _figures(getattr(states, field)[done, done]) for field in fields},
-            "phase_presence": presence_maps(derivatives.outputs.take([done]))[0],
+            **({"phase_presence": presence[done]} if presence else {}),
             "parts_mpa": _parts_mpa(derivatives, done),
             "in_domain": bool(derivatives.outputs.support[done] >= 0),
         }

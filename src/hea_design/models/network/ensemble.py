@@ -28,6 +28,7 @@ _PER_LOG_YIELD = by_property(
 )  # how far each moves with the route
 # Of the error that is left amid the data; two labs on one recipe differ by about this much of it.
 _LAB_SHARE = 0.6
+UNNAMED = "names_no_phases"  # in the weights of a model that saw too few named second phases
 
 
 def run_phases(phases: Weights, features: Features, inputs: Inputs) -> PhaseStates:
@@ -119,7 +120,7 @@ def forward(weights: Weights, inputs: Inputs) -> Outputs:
         ductility_pct=members.root_ductility.mean(axis=0) ** 2,
         solidus_c=cautious_solidus_c(weights, features, inputs.fractions),
         embedding=embedding(table, inputs),
-        second_log_odds=second,
+        second_log_odds=second[:, :0] if UNNAMED in weights else second,
     )
 
 

@@ -16,7 +16,7 @@ from hea_design.models.arrays import Array, Weights
 from hea_design.models.compiling import compiled
 from hea_design.models.inputs import Inputs, encode
 from hea_design.models.model import Model
-from hea_design.models.network.ensemble import ARCHITECTURE, cast_phases, run_phases
+from hea_design.models.network.ensemble import ARCHITECTURE, UNNAMED, cast_phases, run_phases
 from hea_design.models.network.features import element_constants, features_of, fit_scaling
 from hea_design.models.network.support import fit_support
 from hea_design.models.physics.descriptors import Features
@@ -38,6 +38,7 @@ from hea_design.tables.dataset import Dataset, Measurement
 from hea_design.tables.published.sets import WITHOUT_ROUTES
 
 _DISTILLED_WEIGHT = 0.6  # of all model-labelled rows, against all measured ones
+_ENOUGH_NAMED = 30  # rows with a named second phase
 _MEMBERS_PER_PHASE_NETWORK = 2
 _PHASE_STEPS = 3  # for each step of a member
 
@@ -93,6 +94,8 @@ def train_ensemble(
     by_fold = [(ensemble(~rows, members_per_fold), rows) for rows in held_out]
     on_route = np.array([row.collection not in WITHOUT_ROUTES for row in dataset])
     weights, figures = calibrated(weights, by_fold, inputs, labels, phase_weights * on_route)
+    if (labels.second > 0).any(axis=1).sum() < _ENOUGH_NAMED:
+        weights[UNNAMED] = np.ones((), np.float32)
     if teachers.solidus_c:
         known = teachers.solidus_c, teachers.equilibria, inputs
         weights["melting"] = train_solidus(constants, *known, seed)

@@ -16,7 +16,9 @@ def explain_text(result: "Explanation") -> str:
     record = result.prediction.records()[0]
     blocks = [alloy_table([record])]
     if result.parts_mpa:
-        blocks += [_parts(result.parts_mpa), _steps(result.steps), _phases(result.steps)]
+        blocks += [_parts(result.parts_mpa), _steps(result.steps)]
+    if "phase_presence" in record:
+        blocks += [_phases(result.steps)]
     return "\n\n".join([*blocks, _sensitivities(result, record["phase"])])
 
 
