@@ -1,6 +1,6 @@
 """Do proposals survive? Search with a model of half the papers, and score with one of the rest.
 
-    python benchmarks/survival.py --wang FILE.xlsx --ultera FOLDER --scratch halves
+    python benchmarks/survival.py --sets FOLDER --labels FOLDER --scratch halves
 
 The trained halves are kept in the scratch folder, so a second run only searches.
 """
@@ -17,6 +17,7 @@ from hea_design.design.checks import check
 from hea_design.design.scoring import Guards
 from hea_design.models.storage.saving import save_model
 from hea_design.models.training.ensemble import train_ensemble
+from hea_design.models.training.teachers import Teachers
 from hea_design.tables.published.sets import PublishedSets
 
 SEARCHES = [
@@ -104,16 +105,18 @@ def odds_row(name, rows):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--wang", required=True)
-    parser.add_argument("--ultera")
+    parser.add_argument("--sets", type=Path, required=True, help="what `data download` fetched")
+    parser.add_argument("--labels", type=Path, required=True, help="what `data label` wrote")
     parser.add_argument("--scratch", type=Path, default=None)
-    parser.add_argument("--splits", type=int, default=3)
+    parser.add_argument("--splits", type=int, default=2)
     parser.add_argument("--effort", type=float, default=1)
     parser.add_argument("--small", action="store_true", help="train smaller models")
     options = parser.parse_args()
-    dataset = PublishedSets(None, options.wang, options.ultera).dataset()
+    sets = PublishedSets(options.sets)
+    dataset = sets.dataset()
     scratch = options.scratch or Path(tempfile.mkdtemp())
     size = {"members": 4, "members_per_fold": 2, "steps": 1000} if options.small else {}
+    size["teachers"] = Teachers.of(sets, options.labels)
 
     controls = ("measured alloys", "measured alloys that it says meet the goal")
     results = {name: [] for name in (*controls, *GUARDS)}

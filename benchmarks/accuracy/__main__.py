@@ -7,9 +7,10 @@ import argparse
 from functools import partial
 from pathlib import Path
 
+from odds import odds_table, support_table
 from phases import phase_tables
-from splits import REGIONS, five_folds, is_locked, paper_of, system_of
-from tables import coverage_rows, error_row, errors_by_model, markdown
+from splits import REGIONS, five_folds, has_route, is_aged, is_locked, paper_of, system_of
+from tables import coverage_rows, elongation_coverage, error_row, errors_by_model, markdown
 from trials import run_trial
 
 from hea_design.models.thermodynamics.teaching import read_equilibria
@@ -17,7 +18,7 @@ from hea_design.tables.published.phase_corpus import PHASE_CORPUS
 from hea_design.tables.published.repeats import without_repeats
 from hea_design.tables.published.sets import PublishedSets
 
-HEADER = ["measure", "rows", "ours", "best peer", "ratio (90 % interval)"]
+HEADER = ["measure", "rows", "ours", "best peer", "ratio (90 % interval)", "of medians"]
 
 
 def in_wang(row):
@@ -41,6 +42,9 @@ def is_locked_paper(row):
 
 
 MEASURES = {
+    "yield, sets with routes": ("yield_mpa", has_route),
+    "yield, aged": ("yield_mpa", is_aged),
+    "elongation, sets with routes": ("elongation_pct", has_route),
     "yield, Wang 2023": ("yield_mpa", in_wang),
     "elongation, Wang 2023": ("elongation_pct", in_wang),
     "yield, Borg 2020": ("yield_mpa", in_borg),
@@ -57,6 +61,12 @@ WITHOUT_PEERS = {
 def report(title, trial, measures):
     rows = [error_row(label, trial, *measure) for label, measure in measures.items()]
     print(f"## {title}\n\n{markdown(HEADER, rows)}", flush=True)
+
+
+def report_odds(trial):
+    print(markdown(["coverage, score", "rows", *trial.intervals], coverage_rows(trial)))
+    print(f"Intervals of elongation cover {elongation_coverage(trial):.0%}.\n")
+    print(odds_table(trial.folds), support_table(trial.folds), phase_tables(trial), sep="\n")
 
 
 def main():
@@ -88,8 +98,7 @@ def main():
         columns = [errors_by_model(trial, *measure)[0] for measure in MEASURES.values()]
         every = [[name, *(f"{c[name].mean():.1f}" for c in columns)] for name in trial.means]
         print(markdown(["model", *MEASURES], every))
-        print(markdown(["coverage, score", "rows", *trial.intervals], coverage_rows(trial)))
-        print(phase_tables(trial))
+        report_odds(trial)
     if "system" in parts:
         trial = run(five_folds(published, system_of))
         report("By element system", trial, MEASURES)
@@ -99,8 +108,7 @@ def main():
     if "locked" in parts and not options.choosing:
         trial = run([is_locked_paper], with_intervals=True)
         report("The locked papers", trial, MEASURES)
-        print(markdown(["coverage, score", "rows", *trial.intervals], coverage_rows(trial)))
-        print(phase_tables(trial))
+        report_odds(trial)
 
 
 main()

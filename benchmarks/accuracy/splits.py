@@ -20,6 +20,13 @@ def has_route(row):
     return row.collection in sets and str(row.alloy.route) != "unknown"
 
 
+def is_aged(row):
+    """Tested in tension, and last aged or seen to hold L1₂."""
+    ends_aged = any(step.kind == "age" for step in row.alloy.route.steps[-1:])
+    has_l12 = row.phases is not None and "L12" in row.phases.names
+    return has_route(row) and row.condition.test == "tension" and (ends_aged or has_l12)
+
+
 def paper_of(row):
     return row.source
 

@@ -1,7 +1,7 @@
 """Fitting every model on one side of a split and predicting the other."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from peers import PEERS, conformal_trees, peer_features, phase_peers
@@ -27,6 +27,7 @@ class Trial:
     """Held-out rows as published, and what each model said of them on the latent scale."""
 
     rows: Dataset
+    folds: list  # our own predictions
     means: dict  # model: (n, 4), NaN where it says nothing
     intervals: dict  # model: (n, 2), of yield
     phases: dict  # model: (n, 6 + 7), the chance of each class and of each second phase
@@ -35,10 +36,14 @@ class Trial:
 def run_trial(published, folds, teachers, settings, with_intervals=False, with_peers=True):
     """Each fold's rows are taken out of every set before anything is merged or fitted."""
     tested, phases, means, intervals = [], *(defaultdict(list) for _ in range(3))
-    equilibria, solvus = teachers
+    ours, (equilibria, solvus) = [], teachers
     for seed, is_held_out in enumerate(folds):
         train = without_repeats(Dataset(row for row in published if not is_held_out(row)))
-        test = Dataset(row for row in published if is_held_out(row) and row.collection in SCORED)
+        test = Dataset(  # no model is told the measured grain size
+            replace(row, grain_size_um=None)
+            for row in published
+            if is_held_out(row) and row.collection in SCORED
+        )
         kept = [
             r for r in solvus if not is_held_out(Measurement(Alloy(r.composition), source=r.source))
         ]
@@ -52,7 +57,8 @@ def run_trial(published, folds, teachers, settings, with_intervals=False, with_p
                 **({} if with_intervals else {"members_per_fold": 0}),
             )
         )
-        predicted = model.predict(test).outputs
+        ours.append(model.predict(test))
+        predicted = ours[-1].outputs
         tested += test
         second = predicted.phase_presence[:, len(MATRICES) :]
         phases[OURS].append(np.hstack([predicted.phase_probability, second]))
@@ -71,7 +77,7 @@ def run_trial(published, folds, teachers, settings, with_intervals=False, with_p
             ):
                 intervals[f"conformal trees, {name}"].append(np.transpose(bounds))
     parts = ({k: np.concatenate(v) for k, v in d.items()} for d in (means, intervals, phases))
-    return Trial(Dataset(tested), *parts)
+    return Trial(Dataset(tested), ours, *parts)
 
 
 def _peer_means(train, test):

@@ -192,6 +192,24 @@ def test_a_mean_and_a_spread_are_no_specimens(campaign):
     assert yields(campaign.folder) == [500, 540]
 
 
+def test_the_status_table_of_two_specimens_adds_nothing(campaign, tmp_path):
+    results = [(1, 500, 30, "a"), (2, 541, 35, "b")]
+    names = ("specimen", "yield_mpa", "elongation_pct", "note")
+    record(campaign.folder, [FIRST | dict(zip(names, row, strict=True)) for row in results])
+    before = journal(campaign.folder)
+    campaign.status(outlook=False).to_csv(tmp_path / "status.csv")
+    record(campaign.folder, tmp_path / "status.csv")
+    assert journal(campaign.folder) == before
+    with pytest.raises(hd.InputError, match="amend"):
+        record(campaign.folder, [FIRST | {"yield_mpa": 520.5, "elongation_pct": 40}])
+
+
+def test_a_test_written_once_for_a_block_is_refused(campaign):
+    rows = [FIRST | {"test_temp_c": 800, "yield_mpa": 200}, {"id": "R1-02", "yield_mpa": 210}]
+    with pytest.raises(hd.InputError, match="that of the row above"):
+        record(campaign.folder, rows)
+
+
 def test_one_row_may_hold_two_tests(campaign):
     for _ in range(2):
         record(campaign.folder, [FIRST | {"YS": 500, "YS at 800C": 200}])

@@ -10,6 +10,7 @@ from hea_design.alloys.typography import normalized
 from hea_design.errors import InputError, checked_number
 
 ZERO_CELSIUS_K = 273.15
+HOT_WORK_MOST_MPA = 400.0  # the flow stress that a lab's mill or press can work
 SOLIDUS_GAP_C = 50.0  # a hot step stays this far under the solidus
 
 

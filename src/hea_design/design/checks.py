@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from hea_design.design.space import DesignSpace
 from hea_design.design.verdict import Verdict
 from hea_design.errors import Message
 from hea_design.models.model import Model
-from hea_design.models.outputs import from_latent
+from hea_design.models.outputs import SUPPORTS, from_latent
 from hea_design.models.predictions import Predictions
 
 CERTAIN = ("density", "cost")  # calculated, so an alloy that breaks their limits has no chance
@@ -48,13 +49,28 @@ class Checked:
         """Whether each alloy's predictions meet the goal, whatever the guards say."""
         return self.holds(*GOAL_LIMITS)
 
+    def in_words(self, limit: str, row: int) -> str:
+        """How an alloy breaks one of scoring.MARGINS."""
+        goal, outputs = self.goal, self.predictions.outputs
+        for quantity, value in goal.limits.items():
+            if quantity.name == limit:
+                side = "under" if quantity.sign > 0 else "over"
+                return f"{quantity.name} is {side} {value:g} {quantity.unit}"
+        match limit:
+            case "phase":
+                return f"{' or '.join(goal.phase)} is less likely than not"
+            case "confidence":
+                return f"the chance of meeting the goal is under {goal.confidence:g}"
+        supports = outputs.supports[row]
+        unsupported = " and ".join(compress(SUPPORTS, supports <= max(supports.min(), 0)))
+        return GUARDS[limit].miss.format(solidus_c=outputs.solidus_c[row], unsupported=unsupported)
+
     @cached_property
     def misses(self) -> list[list[str]]:
         """Each limit that an alloy breaks, in words."""
         misses = []
         for row, alloy in enumerate(self.predictions.alloys):
-            solidus_c = self.predictions.outputs.solidus_c[row]
-            broken = [_in_words(n, solidus_c, self.goal) for n in MARGINS if self.broken[n][row]]
+            broken = [self.in_words(name, row) for name in MARGINS if self.broken[name][row]]
             outside = self.space and self.space.refusal(alloy)
             misses.append([*broken, outside] if outside else broken)
         return misses
@@ -104,16 +120,3 @@ def held_against(
     broken |= {name: ~(scores.margins[:, MARGINS.index(name)] >= 0) for name in GUARDS}
     figures = [predictions.median, *calculated, phase_probability, probability]
     return Checked(predictions, goal, space, scores, np.column_stack(figures), broken, probability)
-
-
-def _in_words(limit: str, solidus_c: float, goal: Goal) -> str:
-    for quantity, value in goal.limits.items():
-        if quantity.name == limit:
-            side = "under" if quantity.sign > 0 else "over"
-            return f"{quantity.name} is {side} {value:g} {quantity.unit}"
-    match limit:
-        case "phase":
-            return f"{' or '.join(goal.phase)} is less likely than not"
-        case "confidence":
-            return f"the chance of meeting the goal is under {goal.confidence:g}"
-    return GUARDS[limit].miss.format(solidus_c=solidus_c)

@@ -7,29 +7,31 @@ import numpy as np
 
 from hea_design.alloys.phase import PHASES
 from hea_design.alloys.properties import CALCULATED, PROPERTIES, QUANTITIES
-from hea_design.alloys.step import COLD_WORK, HOT_WORK, SOLIDUS_GAP_C, ZERO_CELSIUS_K
+from hea_design.alloys.step import COLD_WORK, HOT_WORK, HOT_WORK_MOST_MPA, SOLIDUS_GAP_C
 from hea_design.design.goal import Goal
 from hea_design.design.guards import GUARDS
 from hea_design.errors import InputError, Option
 from hea_design.models.arrays import Array, Weights, library_of
-from hea_design.models.inputs import REDUCTION, TEMP, Inputs
+from hea_design.models.inputs import TEMP, Inputs
 from hea_design.models.model import Model
 from hea_design.models.odds import NO_LIMIT, goal_probability
-from hea_design.models.outputs import ELONGATION, IS_ROOT, MOST_LOG, Outputs, to_latent
+from hea_design.models.outputs import ELONGATION, IS_ROOT, MOST_LOG, YIELD, Outputs, to_latent
 from hea_design.models.physics.element_table import ElementTable
-from hea_design.models.physics.route_summary import is_kind
+from hea_design.models.physics.route_summary import filled_reductions, is_kind
 
 OBJECTIVES = tuple(quantity.name for quantity in QUANTITIES)
 GOAL_LIMITS = (*OBJECTIVES, "phase", "confidence")
 MARGINS = (*GOAL_LIMITS, *GUARDS)
 
-HOT_WORK_SHARE = 0.6  # of the melting point in K; cooler work needs the ductility of cold rolling
 ROLLING_NEEDS_PCT = (5.0, 0.1)  # tensile elongation: this much, and this more for each % rolled
+HOT_WORK_NEEDS_PCT = (20.0, 0.25)  # the same, of strain in compression at that heat
+FORBIDDEN_SHARE = 0.05  # of the yield may come from phases that the goal forbids
 YIELDING_NEEDS_PCT = 0.5  # with less, a tensile specimen may break before it shows its strength
 # One unit of each margin is about one standard error of a prediction, so that they can be summed.
 _PROPERTY_UNITS = np.array([p.scale.standard_error for p in PROPERTIES.values()], np.float32)
 _DENSITY_UNIT = 0.05
 _COST_UNIT = 0.5
+_FLOW_UNIT = 0.4
 _LOG_ODDS_UNIT = 1.5
 _SUPPORT_UNIT = 0.25
 _SOLIDUS_UNIT_C = 100
@@ -84,7 +86,8 @@ class Limits(NamedTuple):
         lowest = np.array([goal.limits.get(each, np.nan) for each in PROPERTIES.values()])
         highest = np.array([goal.limits.get(each, np.nan) for each in CALCULATED])
         others = [bool(goal.phase), bool(goal.confidence)]
-        others += [name != "support" or guards.min_support is not None for name in GUARDS]
+        optional = {"support": guards.min_support is not None, "second_phases": bool(goal.phase)}
+        others += [optional.get(name, True) for name in GUARDS]
         strengths = {"yield_mpa", "uts_mpa"} & {q.column for q in (*goal.limits, *goal.objectives)}
         must_yield = bool(strengths) and goal.test == "tension"
         values = (
@@ -129,6 +132,8 @@ def score(weights: Weights, inputs: Inputs, outputs: Outputs, limits: Limits) ->
     judged = outputs.mean - limits.limit_caution * outputs.model_sd
     heated = xp.where(inputs.known[..., TEMP] > 0, inputs.settings[..., TEMP], -np.inf)
     hottest = xp.maximum(heated.max(axis=1), inputs.test_temp_c)
+    allowed = (outputs.phase_probability + 1e-7) * limits.allowed_phases
+    if_allowed = (allowed * outputs.phase_shift[..., YIELD]).sum(axis=1) / allowed.sum(axis=1)
     by_name = {
         "density": xp.log(limits.max_density / density) / _DENSITY_UNIT,
         "cost": xp.log(limits.max_cost / cost) / _COST_UNIT,
@@ -136,9 +141,10 @@ def score(weights: Weights, inputs: Inputs, outputs: Outputs, limits: Limits) ->
         "confidence": (_log_odds(chance) - _log_odds(limits.confidence)) / _LOG_ODDS_UNIT,
         "support": (outputs.support - limits.min_support) / _SUPPORT_UNIT,
         "ductility": xp.minimum(
-            _workability(table, inputs, outputs),
+            _workability(inputs, outputs),
             outputs.mean[:, ELONGATION] - limits.least_root_strain,
         ),
+        "second_phases": (if_allowed + FORBIDDEN_SHARE) / _PROPERTY_UNITS[YIELD],
         "solidus": (outputs.solidus_c - SOLIDUS_GAP_C - hottest) / _SOLIDUS_UNIT_C,
     }
     others = [by_name[name] for name in MARGINS[len(PROPERTIES) :]]
@@ -147,17 +153,22 @@ def score(weights: Weights, inputs: Inputs, outputs: Outputs, limits: Limits) ->
     return Scores(objectives, xp.where(limits.applies > 0, margins, _AMPLE), chance)
 
 
-def _workability(table: ElementTable, inputs: Inputs, outputs: Outputs) -> Array:
-    """The margin of the worst working step: the alloy must be ductile by then, or truly hot."""
-    xp, settings = library_of(*inputs, *outputs), inputs.settings
-    needed = ROLLING_NEEDS_PCT[0] + ROLLING_NEEDS_PCT[1] * settings[..., REDUCTION]
-    ductile = xp.sqrt(outputs.ductility_pct + 0.01) - xp.sqrt(needed + 0.01)
-    # Not the solidus: a trace of early liquid lowers that, and leaves the matrix as stiff as ever.
-    hot_from_c = HOT_WORK_SHARE * (inputs.fractions @ table.melting_k)[:, None] - ZERO_CELSIUS_K
-    hot = xp.maximum(ductile, (settings[..., TEMP] - hot_from_c) / _SOLIDUS_UNIT_C)
-    hot_worked = is_kind(inputs.steps, *HOT_WORK) * inputs.known[..., TEMP]
-    margins = xp.where(hot_worked > 0, hot, _AMPLE)
-    return xp.where(is_kind(inputs.steps, *COLD_WORK) > 0, ductile, margins).min(axis=1)
+def _workability(inputs: Inputs, outputs: Outputs) -> Array:
+    """The margin of the worst working step.
+
+    For hot work the alloy must be ductile at that heat, and soft, unless it could be rolled cold.
+    """
+    xp, reduction = library_of(*inputs, *outputs), filled_reductions(inputs)
+
+    def margin(strain_pct: Array, needs_pct: tuple[float, float]) -> Array:
+        least, by_reduction = needs_pct
+        return xp.sqrt(strain_pct + 0.01) - xp.sqrt(least + by_reduction * 100 * reduction)
+
+    cold = margin(outputs.ductility_pct, ROLLING_NEEDS_PCT)
+    soft = xp.log(HOT_WORK_MOST_MPA / outputs.flow_stress_mpa) / _FLOW_UNIT
+    hot = xp.minimum(margin(outputs.hot_strain_pct, HOT_WORK_NEEDS_PCT), xp.maximum(soft, cold))
+    margins = xp.where(is_kind(inputs.steps, *HOT_WORK) > 0, hot, _AMPLE)
+    return xp.where(is_kind(inputs.steps, *COLD_WORK) > 0, cold, margins).min(axis=1)
 
 
 def _log_odds(probability: Array) -> Array:

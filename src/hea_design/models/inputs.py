@@ -31,6 +31,7 @@ class Inputs(NamedTuple):
     cooling: Array  # (n, s): COOLING_CODES
     compression: Array  # (n,): 1.0 in compression, 0.0 in tension
     test_temp_c: Array  # (n,)
+    grain_size_um: Array  # (n,): as measured at the end of the route, or 0 to predict it
 
     def take(self, rows: Any) -> "Inputs":
         """The batch of these rows."""
@@ -47,6 +48,7 @@ def encode(
     elements: Sequence[str],
     conditions: Condition | Sequence[Condition],
     min_slots: int = 1,
+    grain_sizes_um: Sequence[float | None] | None = None,
 ) -> Inputs:
     """Arrays for `alloys`, with one column of fractions for each of `elements`."""
     columns = {symbol: column for column, symbol in enumerate(elements)}
@@ -67,7 +69,10 @@ def encode(
     )
     compression = np.array([c.test == "compression" for c in each], np.float32)
     test_temp_c = np.array([c.test_temp_c for c in each], np.float32)
-    return Inputs(fractions, origin, steps, settings, known, cooling, compression, test_temp_c)
+    grains = np.array([size or 0 for size in grain_sizes_um or [0] * len(alloys)], np.float32)
+    return Inputs(
+        fractions, origin, steps, settings, known, cooling, compression, test_temp_c, grains
+    )
 
 
 def _encode_routes(routes: list[Route], min_slots: int) -> tuple[np.ndarray, ...]:

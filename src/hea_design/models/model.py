@@ -12,12 +12,12 @@ from flax.traverse_util import flatten_dict
 
 from hea_design.alloys import Alloy, Condition
 from hea_design.alloys.alloy import element_refusal
-from hea_design.alloys.properties import PROPERTIES
-from hea_design.errors import InputError
+from hea_design.alloys.properties import PROPERTIES, RANGES
+from hea_design.errors import InputError, Option, checked_number
 from hea_design.models.arrays import Weights, in_batches
 from hea_design.models.compiling import compiled
 from hea_design.models.inputs import Inputs, encode, padded_slots
-from hea_design.models.outputs import Outputs
+from hea_design.models.outputs import BY_STEP, Outputs
 from hea_design.models.physics.element_table import ElementTable
 from hea_design.tables.dataset import Dataset
 
@@ -41,6 +41,7 @@ class Architecture:
     refusal: Callable[[Alloy, Condition], str | None] | None = None
     breakdown: Callable[[Weights, Inputs], Any] | None = None
     run: Callable[["Model", Inputs], Outputs] | None = None
+    takes_grain_size: bool = False
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,12 +89,24 @@ class Model:
             return reason
         return self.architecture.refusal(alloy, condition) if self.architecture.refusal else None
 
+    def checked_grain_size(self, size_um: float | None) -> float | None:
+        """A size that a user gives for every alloy. Refuses one that would have no effect."""
+        if size_um is None:
+            return None
+        option = Option("grain_size")
+        if not self.architecture.takes_grain_size:
+            raise InputError(f"the {self.name} model knows no grain size: leave out ", option)
+        return checked_number(option, size_um, *RANGES["grain_size_um"])
+
     def encode(
-        self, alloys: Sequence[Alloy], conditions: Condition | Sequence[Condition] | None = None
+        self,
+        alloys: Sequence[Alloy],
+        conditions: Condition | Sequence[Condition] | None = None,
+        grain_sizes_um: Sequence[float | None] | None = None,
     ) -> Inputs:
         """Arrays for `forward`. Refuses an alloy that the model cannot express."""
         conditions = Condition() if conditions is None else conditions
-        inputs = encode(alloys, self.elements, conditions)
+        inputs = encode(alloys, self.elements, conditions, grain_sizes_um=grain_sizes_um)
         if refusal := self.architecture.refusal:
             for row, alloy in enumerate(alloys):
                 condition = conditions if isinstance(conditions, Condition) else conditions[row]
@@ -113,7 +126,7 @@ class Model:
         padded = _with_slots(inputs, padded_slots(slots))
         weights = jax.device_put(self.weights) if count > size else self.weights
         outputs = in_batches(lambda rows: forward(weights, padded.take(rows)), count, size)
-        return outputs._replace(ductility_pct=outputs.ductility_pct[:, :slots])
+        return outputs._replace(**{name: getattr(outputs, name)[:, :slots] for name in BY_STEP})
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.identity}>"

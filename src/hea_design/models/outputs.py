@@ -12,6 +12,8 @@ from hea_design.models.phase_odds import presence_of
 YIELD, ELONGATION = index_of(properties.YIELD), index_of(properties.ELONGATION)
 IS_ROOT = np.array([each.scale.is_root for each in PROPERTIES.values()])
 Z_90 = 1.6448536  # half-width of a 90 % interval, in standard deviations
+SUPPORTS = ("composition", "route", "test")
+BY_STEP = ("ductility_pct", "hot_strain_pct", "flow_stress_mpa")  # of `Outputs`
 MOST_LOG = 12  # a wild latent value is cut to this, so that it stays finite
 
 
@@ -27,11 +29,18 @@ class Outputs(NamedTuple):
     noise_sd: Array  # (n, p): scatter between labs on one recipe
     phase_probability: Array  # (n, 6), in the order of alloys.phase.PHASES
     phase_shift: Array  # (n, 6, p): added to `mean` if the alloy turns out to be that phase
-    support: Array  # (n,): 0 or more where training data support the alloy, route and test
-    ductility_pct: Array  # (n, s): room-temperature tensile elongation on entering each step
+    supports: Array  # (n, 3): 0 or more where the data support each of SUPPORTS
+    ductility_pct: Array  # (n, s): a cautious strain in tension at 25 °C, on entering each step
+    hot_strain_pct: Array  # (n, s): the same in compression, at that step's heat
+    flow_stress_mpa: Array  # (n, s): the yield in that test
     solidus_c: Array  # (n,): a cautious estimate
     embedding: Array  # (n, d): alloys much under 1 apart behave alike and share the model's error
     second_log_odds: Array  # (n, SECOND_PHASES), as in `phase_odds`; (n, 0) if a model names none
+
+    @property
+    def support(self) -> Array:
+        """0 or more (n,) where the data support the alloy, its route and its test."""
+        return self.supports.min(axis=1)
 
     @property
     def phase_presence(self) -> Array:
@@ -78,4 +87,4 @@ class Breakdown(NamedTuple):
     stored_strain: Array
     recrystallised: Array  # 0 where there was no deformation to recrystallise from
     grain_size_um: Array
-    precipitated: Array  # 0 to 1: near 1 only where much can precipitate, and has
+    precipitated: Array  # the expected fraction of second phases

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -15,7 +16,7 @@ from hea_design.errors import Message, Spelling
 from hea_design.models.inputs import Inputs
 from hea_design.models.model import Model
 from hea_design.models.nearest import NearestMeasured
-from hea_design.models.outputs import Z_90, Outputs, from_latent
+from hea_design.models.outputs import SUPPORTS, Z_90, Outputs, from_latent
 from hea_design.tables.dataset import Dataset
 from hea_design.tables.own_columns import carried
 from hea_design.tables.tabular import Record, Tabular
@@ -58,18 +59,24 @@ class Predictions(Tabular):
 
     @classmethod
     def of(
-        cls, model: Model, alloys: Alloy | Iterable[Alloy] | Dataset, condition: Condition
+        cls,
+        model: Model,
+        alloys: Alloy | Iterable[Alloy] | Dataset,
+        condition: Condition,
+        grain_size_um: float | None = None,
     ) -> "Predictions":
-        """Predict alloys under `condition`, or a dataset's rows each under its own."""
+        """Predict alloys with this test and grain size, or a dataset's rows each with its own."""
+        grain_size_um = model.checked_grain_size(grain_size_um)
         if isinstance(alloys, Dataset):
             each, conditions = alloys.alloys, alloys.conditions
+            sizes = [row.grain_size_um or grain_size_um for row in alloys]
         else:
             many = isinstance(alloys, Iterable) and not isinstance(alloys, str | Mapping)
             each = list(alloys) if many else [alloys]  # type: ignore[arg-type,list-item]
-            conditions = [condition] * len(each)
+            conditions, sizes = [condition] * len(each), [grain_size_um] * len(each)
         for alloy in each:
             checked_alloy(alloy)
-        inputs = model.encode(each, conditions)
+        inputs = model.encode(each, conditions, sizes)
         return cls(model, each, conditions, inputs, model.run(inputs))
 
     @cached_property
@@ -144,6 +151,9 @@ class Predictions(Tabular):
             "cost_usd_kg": _rounded(table.cost(fractions), 2),
             "solidus_c": _rounded(self.outputs.solidus_c, 0),
             "in_domain": (self.outputs.support >= 0).tolist(),
+            "unsupported": [
+                [*compress(SUPPORTS, row)] for row in (self.outputs.supports < 0).tolist()
+            ],
             "nearest": NearestMeasured.of(self.model).records(self.inputs),
         }
         return carried(self.rows, columns) if self.rows else columns

@@ -39,7 +39,11 @@ class Surrogate(Model):
         alloys: Alloy | Iterable[Alloy] | Dataset,
         test: str = "tension",
         test_temp_c: float = 25.0,
+        grain_size_um: float | None = None,
     ) -> Predictions:
-        """Predict alloys under one test, or a `Dataset`'s rows each under its own."""
-        predictions = Predictions.of(self, alloys, Condition(test, test_temp_c))
+        """Predict alloys under one test, or a `Dataset`'s rows each under its own.
+
+        A measured grain size, in a row or else in `grain_size_um`, replaces the predicted one.
+        """
+        predictions = Predictions.of(self, alloys, Condition(test, test_temp_c), grain_size_um)
         return replace(predictions, rows=alloys) if isinstance(alloys, Dataset) else predictions

@@ -54,7 +54,7 @@ def experiment_records(
         record["not_counted"] = in_file_terms(outside) if outside and is_loss else None
         predicted = each.issued.get("predicted", {})
         record |= {
-            "note": "; ".join(r.values["note"] for r in results if "note" in r.values) or None,
+            "note": each.note,
             "why": each.issued.get("why"),
             "goal_probability": predicted.get("goal_probability"),
             **{f"predicted_{name}": predicted.get(name) for name in PREDICTED},

@@ -9,6 +9,7 @@ from hea_design.tables.dataset import NAMED
 from hea_design.tables.tabular import Record
 
 _LIKELY, _POSSIBLE = 0.5, 0.1
+_SAME_AT_PCT, _CLOSE_ROUTE = 0.55, 0.4
 
 
 def figure(value: float) -> str:
@@ -93,6 +94,13 @@ def measured_alloy(record: Record, with_source: bool = True) -> str:
     recipe = ", ".join(filter(None, [record["formula"], record.get("route"), unusual_test(record)]))
     source = f" [{record['source']}]" if with_source and record.get("source") else ""
     return ": ".join(filter(None, [recipe, measured_values(record)])) + source
+
+
+def nearness(record: Record) -> str:
+    """How near one of an alloy's `nearest` is, as in `3 at% away, like route`."""
+    at_pct = record["distance_at_pct"]
+    alloy = "same composition" if at_pct < _SAME_AT_PCT else f"{at_pct:.0f} at% away"
+    return f"{alloy}, {'close' if record['route_distance'] < _CLOSE_ROUTE else 'like'} route"
 
 
 def duration(time_h: float) -> str:

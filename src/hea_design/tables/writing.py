@@ -9,11 +9,14 @@ import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, TextIO
 
+from hea_design.alloys.properties import PROPERTIES
 from hea_design.errors import InputError
-from hea_design.tables.phrases import measured_alloy
+from hea_design.tables.dataset import NAMED
+from hea_design.tables.phrases import measured_alloy, nearness
 from hea_design.tables.tabular import Record, Tabular
 
 # Text that a spreadsheet would run. It is written behind an apostrophe, which the reader drops.
@@ -21,6 +24,7 @@ _RUNS_AS_FORMULA = re.compile(r"'*(?![+-]?[\d.,]*(?:[eE][+-]?\d+)?$)\s*[=+@-]")
 _to_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 MAX_SHEET_ROWS = 2**20 - 1
 _NESTED = (dict, list, tuple)
+_MEASUREMENT = itemgetter("formula", "route", "test", "test_temp_c", *PROPERTIES, NAMED, "source")
 _MOST_DESCRIBED = 10_000
 
 Rows = Tabular | Iterable[Record]
@@ -91,18 +95,18 @@ def grid_of(result: Rows) -> Iterator[list[Any]]:
     known = list(rest if isinstance(records, Sequence) else islice(rest, 1))
     names = list(dict.fromkeys(name for record in known for name in record))
     yield names
-    described: dict[int, tuple[Any, str]] = {}  # rows share their nearest alloys
+    described: dict[tuple, str] = {}  # rows share their nearest alloys
 
     def text_of(item: Any) -> str:
         if not isinstance(item, dict):
             return str(item)
-        if "formula" not in item:
+        if "distance_at_pct" not in item:
             return _to_json(item)
-        if id(item) not in described:
+        if (key := (*_MEASUREMENT(item), *item["lower_bounds"])) not in described:
             if len(described) > _MOST_DESCRIBED:
                 described.clear()
-            described[id(item)] = (item, measured_alloy(item))  # holding it keeps its id unique
-        return described[id(item)][1]
+            described[key] = measured_alloy(item)
+        return f"{described[key]} ({nearness(item)})"
 
     def flat(value: Any) -> str:
         return _to_json(value) if isinstance(value, dict) else "; ".join(map(text_of, value))

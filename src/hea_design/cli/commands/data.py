@@ -1,4 +1,4 @@
-"""`hea-design data`: what the default model is rebuilt from. No search needs any of it."""
+"""`hea-design data`: the published sets, as evidence and to rebuild the default model from."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,9 +9,11 @@ from hea_design.cli.output import note, progress, show
 from hea_design.errors import InputError, checked_count
 from hea_design.models.thermodynamics.labelling import JOBS, LABELS, make_labels
 from hea_design.reporting.text.alloys import aligned
-from hea_design.tables.published.downloading import published_files, usual_folder
+from hea_design.tables.published.downloading import HOST, published_files, usual_folder
 
-data = typer.Typer(no_args_is_help=True, help="Fetch and label the data behind the default model.")
+data = typer.Typer(
+    no_args_is_help=True, help="Fetch published measurements, as evidence and for rebuilding."
+)
 
 FolderOption = Annotated[
     Path | None,
@@ -23,25 +25,40 @@ FolderOption = Annotated[
 
 @data.command("list")
 def list_files(sets: FolderOption = None) -> None:
-    """Show each published file, and whether it is here."""
+    """Show each published file, whether it is here, and its licence."""
     folder = sets or usual_folder()
-    show("\n".join(aligned([[each.file, each.state_in(folder)] for each in published_files()])))
+    rows = [[each.file, each.state_in(folder), each.licence] for each in published_files()]
+    show("\n".join(aligned([["file", "state", "licence"], *rows])))
     note(f"In {folder}")
 
 
 @data.command()
-def download(sets: FolderOption = None) -> None:
-    """Fetch the missing files from their authors' repositories on GitHub."""
+def download(
+    sets: FolderOption = None,
+    mirror: Annotated[
+        str, typer.Option(metavar="URL", help="A server that holds the same paths.")
+    ] = HOST,
+) -> None:
+    """Fetch the missing files from their authors' repositories, and use them as evidence."""
+    from hea_design.tables.published.evidence import keep_as_evidence
+    from hea_design.tables.published.sets import PublishedSets
+
+    if not mirror.startswith(("https://", "http://")):
+        raise InputError(f"--mirror is {mirror!r}: give an address that starts with https://")
     folder = sets or usual_folder()
     states = {each: each.state_in(folder) for each in published_files()}
+    sources = {(each.file.split("/")[0], each.repository, each.licence): None for each in states}
+    show("\n".join(aligned([("set", "from", "licence"), *sources])))
     missing = [each for each, state in states.items() if state == "missing"]
     with progress("Downloading") as report:
         for done, each in enumerate(missing, start=1):
-            each.download(folder)
+            each.download(folder, mirror)
             report(done, len(missing))
     if changed := [each.file for each, state in states.items() if state == "changed"]:
         note(f"These differ from the originals, and were left as they are: {', '.join(changed)}")
     note(f"Fetched {len(missing)} files. All {len(states)} are in {folder}")
+    count = keep_as_evidence(PublishedSets(folder).dataset())
+    note(f"{count:,} published measurements now serve as the nearest alloys.")
 
 
 @data.command()

@@ -34,6 +34,14 @@ def predict(
             "With --input, it is for the rows that state none."
         ),
     ] = None,
+    grain_size: Annotated[
+        float | None,
+        typer.Option(
+            metavar="µm",
+            help="A measured size, in place of the predicted one. "
+            "With --input, it is for the rows that give none.",
+        ),
+    ] = None,
     input: Annotated[
         Path | None, typer.Option("--input", "-i", metavar="FILE", help="A CSV, TSV or xlsx table.")
     ] = None,
@@ -71,8 +79,9 @@ def predict(
 
     from hea_design.design.predicted_rows import PredictedRows
 
+    surrogate.checked_grain_size(grain_size)
     with progress("Predicting") as report:
-        result = PredictedRows(surrogate, rows, count, carried, goal, seed, report)
+        result = PredictedRows(surrogate, rows, count, carried, goal, seed, report, grain_size)
         out.send(result, table=lambda rows: predict_text(rows, is_saved=out.path is not None))
 
 

@@ -21,7 +21,8 @@ from hea_design.tables.tabular import Record
 
 _PER = {"temp_c": 10.0, "reduction_pct": 1.0, "pressure_mpa": 10.0}
 _PER_WORDS = dict(zip(SETTINGS, ("10 °C", "doubling", "1 %", "10 MPa"), strict=True))
-_LOOK_AHEAD = 2  # support is checked this many direction away
+_AT_START, _MOVED, _AHEAD = range(3)  # each direction has a row this many units along it
+_TRACE_AT_PCT = 1
 _ROW_MULTIPLE = 128
 
 
@@ -31,6 +32,16 @@ class Direction(NamedTuple):
     label: Record
     fractions: np.ndarray | float
     setting: tuple[int, int, float] | None = None  # the slot, which setting, and by how much
+
+
+class Quantities(NamedTuple):
+    """What has a sensitivity, for each row."""
+
+    properties: Array
+    members: Array  # (n, members, p)
+    phases: Array
+    density: Array
+    cost: Array
 
 
 class Slopes(NamedTuple):
@@ -71,14 +82,15 @@ def directions(model: Model, alloy: Alloy, replace: str | None) -> list[Directio
 
 @dataclass(frozen=True, eq=False)
 class Derivatives:
-    """Rows are the alloy after each of its steps; once for each direction; and moved in each."""
+    """Rows are the alloy after each of its steps; and then three for each direction."""
 
     directions: list[Direction]
     first_direction: int
     inputs: Inputs
     outputs: Outputs
     breakdown: Any
-    tangents: tuple[Array, ...]
+    values: Quantities
+    tangents: Quantities
 
     @classmethod
     def of(
@@ -86,7 +98,7 @@ class Derivatives:
     ) -> "Derivatives":
         """Run the model."""
         first = len(alloy.route.steps) + 1
-        rows = first + 2 * len(directions)
+        rows = first + 3 * len(directions)
         single = encode([alloy], model.elements, condition, padded_slots(first - 1))
         inputs = single.take(np.zeros(rows + -rows % _ROW_MULTIPLE, int))
         for done in range(first):
@@ -98,9 +110,11 @@ class Derivatives:
             by_fraction[row] = direction.fractions
             if direction.setting:
                 by_setting[row, *direction.setting[:2]] = direction.setting[2]
-            inputs.fractions[row + len(directions)] += _LOOK_AHEAD * by_fraction[row]
-            inputs.settings[row + len(directions)] += _LOOK_AHEAD * by_setting[row]
-        inputs = inputs._replace(fractions=inputs.fractions.clip(0))
+            for units in (_MOVED, _AHEAD):
+                inputs.fractions[row + units * len(directions)] += units * by_fraction[row]
+                inputs.settings[row + units * len(directions)] += units * by_setting[row]
+        fractions = inputs.fractions.clip(0)
+        inputs = inputs._replace(fractions=fractions / fractions.sum(axis=1, keepdims=True))
         found = _program(model.architecture)(model.weights, inputs, by_fraction, by_setting)
         return cls(directions, first, inputs, *jax.device_get(found))
 
@@ -111,19 +125,24 @@ class Derivatives:
         return self.inputs.take(row), self.outputs.take(row)
 
     def slopes_of(self, direction: int) -> Slopes:
-        """The derivatives along one direction."""
-        row = self.first_direction + direction
-        properties, members, phases, density, cost = self.tangents
-        likeliest = self.outputs.phase_probability[row].argmax()
-        return Slopes(
-            properties[row], members[:, row], phases[row, likeliest], density[row], cost[row]
-        )
+        """The derivatives along one direction, or the change over one unit where it bends.
+
+        Odds do, and so does all that a trace of an element brings, as only so much dissolves.
+        """
+        start, moved = self._row(direction, _AT_START), self._row(direction, _MOVED)
+        change = Quantities(*(values[moved] - values[start] for values in self.values))
+        slope = Quantities(*(tangents[start] for tangents in self.tangents))
+        label = self.directions[direction].label
+        own = change if label["kind"] == "element" and label["value"] < _TRACE_AT_PCT else slope
+        odds = change.phases[self.values.phases[start].argmax()]
+        return Slopes(own.properties, own.members, odds, slope.density, slope.cost)
 
     def stays_supported(self, direction: int) -> bool:
         """Whether the data support the alloy once it is moved a little along this direction."""
-        return bool(
-            self.outputs.support[self.first_direction + len(self.directions) + direction] >= 0
-        )
+        return bool(self.outputs.supports[self._row(direction, _AHEAD)].min() >= 0)
+
+    def _row(self, direction: int, units: int) -> int:
+        return self.first_direction + units * len(self.directions) + direction
 
 
 @cache
@@ -137,11 +156,12 @@ def _program(architecture: Architecture) -> Callable[..., Any]:
             outputs = architecture.forward(weights, moved)
             parts = architecture.breakdown(weights, moved) if architecture.breakdown else None
             members = outputs.mean[None] if parts is None else parts.member_mean
-            values = (from_latent(outputs.mean), from_latent(members), outputs.phase_probability)
-            return (*values, table.density(fractions), table.cost(fractions)), (outputs, parts)
+            medians = from_latent(outputs.mean), from_latent(members).swapaxes(0, 1)
+            calculated = table.density(fractions), table.cost(fractions)
+            return Quantities(*medians, outputs.phase_probability, *calculated), (outputs, parts)
 
         primals = (inputs.fractions, inputs.settings)
-        _, tangents, found = jax.jvp(run, primals, (by_fraction, by_setting), has_aux=True)
-        return *found, tangents
+        values, tangents, found = jax.jvp(run, primals, (by_fraction, by_setting), has_aux=True)
+        return *found, values, tangents
 
     return compiled(explain_step, quick=True)

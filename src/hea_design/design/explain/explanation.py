@@ -93,9 +93,10 @@ def _parts_mpa(derivatives: Derivatives, steps_done: int) -> dict[str, float]:
 
 
 def _steps(derivatives: Derivatives, alloy: Alloy) -> list[Record]:
-    states, medians = derivatives.breakdown, from_latent(derivatives.outputs.mean)
+    outputs = derivatives.outputs.take(slice(derivatives.first_direction))
+    states, medians = derivatives.breakdown, from_latent(outputs.mean)
     names = [str(alloy.route.origin), *map(str, alloy.route)]
-    presence = presence_maps(derivatives.outputs) if derivatives.outputs.names_phases else None
+    presence = presence_maps(outputs) if outputs.names_phases else None
     fields = ("stored_strain", "recrystallised", "grain_size_um", "precipitated")
     return [
         {
@@ -105,7 +106,7 @@ def _steps(derivatives: Derivatives, alloy: Alloy) -> list[Record]:
             **{field: _figures(getattr(states, field)[done, done]) for field in fields},
             **({"phase_presence": presence[done]} if presence else {}),
             "parts_mpa": _parts_mpa(derivatives, done),
-            "in_domain": bool(derivatives.outputs.support[done] >= 0),
+            "in_domain": bool(outputs.support[done] >= 0),
         }
         for done, name in enumerate(names)
     ]

@@ -108,6 +108,7 @@ class RecipeGrid:
             cooling=values[..., COOLING_COLUMN].astype(np.int32),
             compression=np.full(count, self.condition.test == "compression", np.float32),
             test_temp_c=np.full(count, self.condition.test_temp_c, np.float32),
+            grain_size_um=np.zeros(count, np.float32),
         )
         return GridPoints(genes, inputs, order, arrays.slopes, arrays.levels)
 

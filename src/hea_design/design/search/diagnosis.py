@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hea_design.alloys.properties import QUANTITIES
-from hea_design.design.goal import Goal
+from hea_design.design.checks import Checked
 from hea_design.design.guards import GUARDS
 from hea_design.design.optimise.archive import Archive, ScoredRecipes
 from hea_design.design.optimise.engine import optimise
@@ -52,15 +52,18 @@ def find_blockers(problem: Problem, archive: Archive, seed: int, effort: float) 
         if not archive.passes(guarded):
             return found
     # The chance of meeting the goal counts every limit, so it cannot be held while one is let go.
-    return blockers(limits, (_CONFIDENCE,), alone=False) or blockers(
+    found = blockers(limits, (_CONFIDENCE,), alone=False) or blockers(
         [margin for margin in limits if margin != _CONFIDENCE], _LIMITS, alone=True
     )
+    # A guard is to blame too, if the goal is met once that guard alone is let go.
+    return [*blockers(guards, (), alone=False), *found]
 
 
 def nearest_misses(
     problem: Problem, found: ScoredRecipes, blockers: list[Blocker], count: int
 ) -> ScoredRecipes:
     """The closest to each blocking limit, and others between them. Sound recipes come first."""
+    blockers = [blocker for blocker in blockers if blocker.margin in _LIMITS] or blockers
     found = ScoredRecipes.joined([*(blocker.closest for blocker in blockers), found])
     shortfalls = np.maximum(SLACK - found.scores.margins, 0)
     unsound = shortfalls[:, len(_LIMITS) :].sum(axis=1)
@@ -73,11 +76,14 @@ def nearest_misses(
     return spread(problem.grid, found.take(near), values[near], count, range(len(blockers)))
 
 
-def describe(blocker: Blocker, goal: Goal, figures: np.ndarray) -> Record:
-    """A blocker as plain values, given `Checked.figures` of its closest recipe."""
+def describe(blocker: Blocker, checked: Checked, row: int) -> Record:
+    """A blocker as plain values. Its closest recipe is this row of `checked`."""
+    goal, figures = checked.goal, checked.figures[row]
     name = MARGINS[blocker.margin]
     if name in GUARDS:
-        return {"limit": name, "asked": None, "reachable": None, "text": GUARDS[name].advice}
+        miss = checked.in_words(name, row)
+        text = Message(f"A guard blocks it. In the closest recipe, {miss}. ", GUARDS[name].advice)
+        return {"limit": name, "asked": None, "reachable": None, "text": text}
     quantity = QUANTITIES[blocker.margin] if blocker.margin < len(QUANTITIES) else None
     # Rounded to the safe side, so that asking for it succeeds.
     figure, sign = float(figures[blocker.margin]), quantity.sign if quantity else 1

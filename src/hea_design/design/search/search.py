@@ -74,10 +74,10 @@ def search(
     alloys = list(dict.fromkeys(problem.grid.alloys(chosen.genes)))
     closest = [problem.grid.alloys(blocker.closest.genes)[0] for blocker in blockers]
     checked = check(model, [*alloys, *closest], goal, space, guards)
-    passes, figures = checked.passes[: len(alloys)], checked.figures[len(alloys) :]
+    passes = checked.passes[: len(alloys)]
     met = bool(passes.any())
     order = np.lexsort([-problem.values(checked.scores)[:, 0], -checked.probability.round(4)])
-    causes = [describe(b, goal, row) for b, row in zip(blockers, figures, strict=True) if not met]
+    causes = [describe(b, checked, row) for row, b in enumerate(blockers, len(alloys)) if not met]
     return SearchResult(
         alloys=checked.shown.take([r for r in order if r < len(alloys) and passes[r] == met]),
         met=met,

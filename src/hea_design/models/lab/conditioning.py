@@ -84,7 +84,9 @@ def conditioned(model: AnyModel, measurements: Iterable[Measurement]) -> AnyMode
         blank = Measurement(Alloy({base.elements[0]: 1}))
         inputs = encode([blank.alloy], base.elements, Condition())
         labels = Labels.of([blank], (), float)
-    posterior = fit_posterior(inputs, base.run(inputs), labels, base.weights["error_loadings"])
+    prior, loadings = base.run(inputs), base.weights["error_loadings"]
+    _, given = _with_grain_sizes(base, inputs, prior, labels)
+    posterior = fit_posterior(inputs, prior, given.mean - prior.mean, labels, loadings)
     return replace(
         base,
         architecture=with_posterior(base.architecture),
@@ -107,10 +109,12 @@ def held_out(model: Model, measurements: Dataset, folds: int = 5) -> Outputs:
     fold_of = dict(zip(alloys, np.random.default_rng(0).permutation(len(alloys)), strict=True))
     fold = np.array([fold_of[a] % folds if a in fold_of else -1 for a in rows.alloys])
     result = Outputs(*(part.copy() for part in prior))
+    sized, given = _with_grain_sizes(base, inputs, prior, labels)
+    effect, loadings = given.mean - prior.mean, base.weights["error_loadings"]
     for number in range(fold.max() + 1):
         out = fold == number
-        posterior = fit_posterior(inputs, prior, labels.only(~out), base.weights["error_loadings"])
-        outputs = corrected(posterior, inputs.take(out), prior.take(out))
+        posterior = fit_posterior(inputs, prior, effect, labels.only(~out), loadings)
+        outputs = corrected(posterior, sized.take(out), given.take(out))
         for whole, part in zip(result, outputs, strict=True):
             whole[out] = part
     return result.take(slice(len(measurements)))
@@ -148,6 +152,16 @@ def lab_offsets(model: Model) -> dict[str, float]:
     ratio = from_latent(prior.mean + shift).sum(0) / (from_latent(prior.mean).sum(0) + 1e-9)
     measured = Labels.of(rows, base.properties).measured.any(0)
     return {name: float(ratio[i] - 1) for i, name in enumerate(PROPERTIES) if measured[i]}
+
+
+def _with_grain_sizes(
+    base: Model, inputs: Inputs, prior: Outputs, labels: Labels
+) -> tuple[Inputs, Outputs]:
+    """The same rows, each with the grain size that was measured on it."""
+    if not labels.has_grain.any():
+        return inputs, prior
+    sized = inputs._replace(grain_size_um=labels.has_grain * np.exp(labels.log_grain_um))
+    return sized, base.run(sized)
 
 
 def _base_of(model: AnyModel) -> AnyModel:

@@ -76,6 +76,8 @@ class Posterior(NamedTuple):
     weight_mean: Array  # (p, m + 1): the last weight is the lab's offset
     weight_covariance: Array  # (p, m + 1, m + 1)
     repeat_scale: Array  # (p,): this lab's repeat variance over the usual one
+    # What `weight_mean` gains for an alloy whose grain size is given. Stored models may lack it.
+    weight_by_grain: Array = None
 
     @property
     def kernel(self) -> Kernel:
@@ -153,14 +155,18 @@ def corrected(posterior: Posterior, inputs: Inputs, prior: Outputs) -> Outputs:
     variance = unreached + ((rows @ posterior.weight_covariance) * rows).sum(2).T + 1e-10
     left = xp.minimum(variance / (spread.local**2 + spread.offset**2), 1) ** 0.5
     nearness = 1 - (distances[0] / xp.maximum(posterior.reach, 0.01) ** 2) ** 2
+    nearness = xp.where(posterior.reach > 0, nearness, -1e30)
     outputs = with_phases_moved(prior, correlations[1] @ posterior.phase_weights)
+    weights = posterior.weight_mean[:, None]
+    if posterior.weight_by_grain is not None:
+        weights = weights + posterior.weight_by_grain[:, None] * (inputs.grain_size_um > 0)[:, None]
     return outputs._replace(
-        mean=outputs.mean + (rows * posterior.weight_mean[:, None]).sum(2).T,
+        mean=outputs.mean + (rows * weights).sum(2).T,
         model_sd=variance**0.5,
         noise_sd=spread.repeat * posterior.repeat_scale**0.5,
         # A strength that was measured no longer hangs on which phase gave it.
         phase_shift=outputs.phase_shift * left[:, None],
-        support=xp.maximum(prior.support, xp.where(posterior.reach > 0, nearness, -1e30).max(1)),
+        supports=xp.maximum(prior.supports, nearness.max(1, keepdims=True)),
     )
 
 

@@ -32,9 +32,16 @@ _REPEAT_PRIOR_ROWS = 6.0
 
 
 def fit_posterior(
-    inputs: Inputs, prior: Outputs, labels: Labels, error_loadings: np.ndarray
+    inputs: Inputs,
+    prior: Outputs,
+    grain_effect: np.ndarray,
+    labels: Labels,
+    error_loadings: np.ndarray,
 ) -> Posterior:
-    """The posterior, from the base model's outputs at the measured alloys."""
+    """The posterior, from the base model's outputs at the measured alloys.
+
+    `grain_effect` is how those outputs' means move once each row's grain size is given.
+    """
     has_property = labels.measured.any(1)
     places = locations(inputs, prior).astype(float)
     origin = places.mean(0)
@@ -58,10 +65,14 @@ def fit_posterior(
     is_vague = ((inputs.steps != NO_STEP) & ~inputs.known.any(2)).any(1)
     is_vague |= inputs.origin != ORIGIN_CODES[Origin.CAST]
     spare = np.maximum(1 - (features**2).sum(1), 0) + _VAGUE_SHARE * is_vague
-    fitted = _weights(
-        features, spare, ErrorShares.of(prior), residual, labels.is_bound, error_loadings
-    )
-    parts = (*kernel, origin, centres, whitening, reach, phase_weights, *fitted)
+    spread = ErrorShares.of(prior)
+    fitted = _weights(features, spare, spread, residual, labels.is_bound, error_loadings)
+    by_grain = np.zeros_like(fitted[0])
+    if grain_effect.any():
+        residual = residual - grain_effect
+        given, *_ = _weights(features, spare, spread, residual, labels.is_bound, error_loadings)
+        by_grain = given - fitted[0]
+    parts = (*kernel, origin, centres, whitening, reach, phase_weights, *fitted, by_grain)
     return Posterior(*(np.asarray(part, np.float32) for part in parts))
 
 

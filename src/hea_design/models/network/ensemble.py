@@ -6,7 +6,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from hea_design.alloys.phase import PHASES
+from hea_design.alloys.phase import MATRICES, PHASES, Phase
 from hea_design.models.arrays import Array, Weights, by_property, library_of
 from hea_design.models.inputs import Inputs
 from hea_design.models.model import Architecture
@@ -14,13 +14,22 @@ from hea_design.models.network.features import features_of
 from hea_design.models.network.melting import cautious_solidus_c
 from hea_design.models.network.member import USUAL_SCATTER, Member, MemberOutputs
 from hea_design.models.network.phases import USUAL_STATE, PhaseNetwork, PhaseStates, odds_of
-from hea_design.models.network.support import embedding, remoteness, support_margin
-from hea_design.models.outputs import PARTS, YIELD, Breakdown, Outputs
-from hea_design.models.phase_odds import SINGLE_PHASE, presence_of
+from hea_design.models.network.support import embedding, remoteness
+from hea_design.models.outputs import YIELD, Breakdown, Outputs
+from hea_design.models.phase_odds import presence_of
+from hea_design.models.physics.constitution import FCC_MATRIX, Constitution
 from hea_design.models.physics.descriptors import Features
 from hea_design.models.physics.element_table import ElementTable
+from hea_design.models.physics.laws import CONSTITUENTS, by_constituent
 from hea_design.models.physics.route_summary import unstated_variance
 
+_SHARPNESS = 1.5
+_COMPOUND_PER_ATOM = 3  # of what does not dissolve, as in a Laves phase
+_IS_LAVES = np.equal(CONSTITUENTS, "Laves").astype(np.float32)
+_TAKES_UP = by_constituent(both=0, HCP=0, L12=0.5, B2=0, sigma=0, Laves=1, carbide=1, other=1)
+# A compound is never worked. Single BCC necks early in tension, and rolls better than that shows.
+_WORKABLE = np.array([{Phase.OTHER: 0, Phase.BCC: 2}.get(p, 1) for p in PHASES], np.float32)
+_MOST_SHIFT = 0.7  # in log yield, between one class and the mean
 # How much of the strength that second phases add shows in each property.
 _SECOND_PHASE_EFFECT = by_property(yield_mpa=1, elongation_pct=-1.5, uts_mpa=0.6, hardness_hv=0.8)
 _PER_LOG_YIELD = by_property(
@@ -28,7 +37,9 @@ _PER_LOG_YIELD = by_property(
 )  # how far each moves with the route
 # Of the error that is left amid the data; two labs on one recipe differ by about this much of it.
 _LAB_SHARE = 0.6
-UNNAMED = "names_no_phases"  # in the weights of a model that saw too few named second phases
+NAMES_NO_PHASES = (
+    "names_no_phases"  # in the weights of a model that saw too few named
+)
 
 
 def run_phases(phases: Weights, features: Features, inputs: Inputs) -> PhaseStates:
@@ -40,22 +51,40 @@ def run_phases(phases: Weights, features: Features, inputs: Inputs) -> PhaseStat
     return jax.vmap(run)(phases)
 
 
-def cast_phases(states: PhaseStates) -> Array:
-    """What a `Member` is told of the casting, from the output of `run_phases`."""
-    classes, second = odds_of(states.cast.mean(axis=0))
-    return jnp.concatenate([classes, presence_of(classes, second)], axis=1)
+def phases_for_members(states: PhaseStates, features: Features) -> tuple[Array, Constitution]:
+    """What a `Member` is told of the casting and of the route, from the output of `run_phases`."""
+    mean = PhaseStates(*(part.mean(axis=0) for part in states))
+    slots = len(mean.equilibrium)
+    classes, second = odds_of(jnp.concatenate([mean.cast[None], mean.after, mean.equilibrium]))
+    cast = jnp.concatenate([classes[0], presence_of(classes[0], second[0])], axis=1)
+    # A slight chance of a phase is mostly the networks' doubt, and earns no strength.
+    classes = (classes[1:] + 1e-9) ** _SHARPNESS
+    classes /= classes.sum(axis=-1, keepdims=True)
+    both = classes[..., PHASES.index(Phase.FCC_BCC), None]
+    presence = jnp.concatenate([both, presence_of(classes, second[1:])[..., len(MATRICES) :]], -1)
+    amounts = presence * jax.lax.logistic(
+        jnp.concatenate([mean.amounts_after, mean.amounts_at_equilibrium])
+    )
+    fcc = classes @ FCC_MATRIX + both[..., 0] / 2 - amounts[..., CONSTITUENTS.index("both")]
+    # What does not dissolve forms compounds, though too few for a paper to report.
+    excess = fcc * jnp.tanh(_COMPOUND_PER_ATOM * features.undissolved) - amounts @ _TAKES_UP
+    amounts += jnp.maximum(excess, 0)[..., None] * _IS_LAVES
+    after, stable = jnp.split(amounts, [slots + 1])
+    return cast, Constitution(classes[: slots + 1], fcc[: slots + 1], after, stable)
 
 
-def run_networks(weights: Weights, inputs: Inputs) -> tuple[Features, Array, MemberOutputs]:
-    """The last state of every phase network, and the outputs of every member."""
+def run_networks(
+    weights: Weights, inputs: Inputs
+) -> tuple[Features, Array, Constitution, MemberOutputs]:
+    """The last state of every phase network, the phases that follow, and every member's outputs."""
     features = features_of(weights, inputs.fractions)
     states = run_phases(weights["phases"], features, inputs)
-    cast = cast_phases(states)
+    cast, phases = phases_for_members(states, features)
 
     def run(params: Weights) -> Any:
-        return Member().apply({"params": params}, features, cast, inputs)
+        return Member().apply({"params": params}, features, cast, phases, inputs)
 
-    return features, states.after[:, -1], jax.vmap(run)(weights["members"])
+    return features, states.after[:, -1], phases, jax.vmap(run)(weights["members"])
 
 
 def calibrated_phases(calibration: Weights, states: Array) -> tuple[Array, Array]:
@@ -70,7 +99,7 @@ class VarianceTerms(NamedTuple):
     """What the error on an unseen paper is expected to grow with."""
 
     scatter: Array  # (n, p, SITUATION + 2): the members' own log scale, their situation, and 1
-    ignorance: Array  # (n, p, 3): the members' disagreement; remoteness in composition and route
+    ignorance: Array  # (n, p, 4): the members' disagreement, and remoteness in each view
     unstated: Array  # (n, p): variance from settings that the route leaves out
 
     @classmethod
@@ -103,42 +132,51 @@ class VarianceTerms(NamedTuple):
 def forward(weights: Weights, inputs: Inputs) -> Outputs:
     """The pure function behind every prediction of the default model."""
     table, calibration = ElementTable(**weights["table"]), weights["calibration"]
-    features, states, members = run_networks(weights, inputs)
+    features, states, constitution, members = run_networks(weights, inputs)
     distances = remoteness(weights["support"], table, inputs)
     noise, ignorance = VarianceTerms.of(members, distances, inputs).variances(calibration)
     phases, second = calibrated_phases(calibration["phases"], states)
-    parts = members.parts_mpa.mean(axis=0)
-    gain = -jnp.log(parts[:, : PARTS.index("precipitation")].sum(axis=1) / parts.sum(axis=1))
-    excess = (phases @ SINGLE_PHASE)[:, None] - SINGLE_PHASE  # zero on average over the phases
+    by_class = _MOST_SHIFT * jnp.tanh(members.by_class.mean(axis=0) / _MOST_SHIFT)
+    workable, hot_workable = (
+        (constitution.classes[:-1] @ weight).T for weight in (_WORKABLE, _WORKABLE.clip(max=1))
+    )
     return Outputs(
         mean=members.mean.mean(axis=0),
         model_sd=jnp.sqrt(ignorance),
         noise_sd=jnp.sqrt(noise),
         phase_probability=phases,
-        phase_shift=(gain[:, None] * excess)[..., None] * _SECOND_PHASE_EFFECT,
-        support=support_margin(distances),
-        ductility_pct=members.root_ductility.mean(axis=0) ** 2,
+        phase_shift=by_class[..., None] * _SECOND_PHASE_EFFECT,
+        supports=1 - distances,
+        ductility_pct=workable * _cautious(members.root_ductility) ** 2,
+        hot_strain_pct=hot_workable * _cautious(members.root_hot_strain) ** 2,
+        flow_stress_mpa=members.flow_stress_mpa.mean(axis=0),
         solidus_c=cautious_solidus_c(weights, features, inputs.fractions),
         embedding=embedding(table, inputs),
-        second_log_odds=second[:, :0] if UNNAMED in weights else second,
+        second_log_odds=second[:, :0] if NAMES_NO_PHASES in weights else second,
     )
+
+
+def _cautious(members: Array) -> Array:
+    return jnp.maximum(members.mean(axis=0) - jnp.sqrt(members.var(axis=0) + 1e-6), 0)
 
 
 def breakdown(weights: Weights, inputs: Inputs) -> Breakdown:
     """The parts of the yield strength and the state after each step."""
-    *_, members = run_networks(weights, inputs)
+    *_, phases, members = run_networks(weights, inputs)
     parts = members.parts_mpa.mean(axis=0)
     median = jnp.exp(members.mean[..., YIELD].mean(axis=0))
     state = jax.tree.map(lambda field: field.mean(axis=0).T, members.structure.states)
-    potential = members.structure.potential.mean(axis=0)
+    is_given = (members.structure.fineness != members.structure.states.fineness).any(axis=0).T
     return Breakdown(
         parts_mpa=parts * (median / parts.sum(axis=1))[:, None],
         member_mean=members.mean,
         stored_strain=state.strain * state.deformed,
         recrystallised=(1 - state.deformed) * (state.strain > 0),
-        grain_size_um=state.fineness**-2,
-        precipitated=state.precipitated * jnp.tanh(potential)[:, None],
+        grain_size_um=jnp.where(is_given, inputs.grain_size_um[:, None], state.fineness**-2),
+        precipitated=phases.amounts[..., 1:].sum(axis=-1).T.clip(max=1),
     )
 
 
-ARCHITECTURE = Architecture("named phases", forward, breakdown=breakdown)
+ARCHITECTURE = Architecture(
+    "strength by phase", forward, breakdown=breakdown, takes_grain_size=True
+)

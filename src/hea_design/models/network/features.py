@@ -8,7 +8,7 @@ import numpy as np
 from hea_design.models.arrays import Array, Weights
 from hea_design.models.compiling import compiled
 from hea_design.models.network.support import clusters_of, composition_view
-from hea_design.models.physics.descriptors import DESCRIPTORS, Features, describe
+from hea_design.models.physics.descriptors import DESCRIPTORS, Features, describe, log_strengths
 from hea_design.models.physics.element_table import ElementTable
 from hea_design.models.physics.solid_solution import atomic_volumes
 from hea_design.models.physics.solidus import solidus_weights
@@ -27,6 +27,8 @@ _FCC_ROOM_AT_PCT = {
     "Zr": 0.6, "Hf": 1, "C": 3, "Nb": 3, "Ta": 3, "Ti": 9, "W": 11, "Mo": 13, "Al": 15, "V": 50,
     "Cr": 65, **dict.fromkeys(("Co", "Fe", "Ni", "Mn", "Cu"), np.inf),
 }  # fmt: skip
+# The most at% that stays dissolved there, for the elements that form compounds so soon.
+_FCC_SOLUBILITY_AT_PCT = {"Zr": 0.1, "Hf": 0.15, "Nb": 2.5, "Ta": 2.5}
 
 
 def element_constants(elements: Sequence[str]) -> Weights:
@@ -38,6 +40,7 @@ def element_constants(elements: Sequence[str]) -> Weights:
         "table": table._asdict(),
         "solidus": solidus_weights(elements),
         "volumes": atomic_volumes(elements, table),
+        "solubility": np.array([_FCC_SOLUBILITY_AT_PCT.get(s, 1e4) / 100 for s in elements], "f4"),
         "priors": np.where(matrix, 0, priors).astype(np.float32),
     }
 
@@ -67,14 +70,16 @@ def features_of(weights: Weights, fractions: Array) -> Features:
     curves = jnp.stack([4 * fractions, view], axis=-1).reshape(len(fractions), -1)
     nearness = view @ families.T - (jnp.sum(view**2, 1)[:, None] + jnp.sum(families**2, 1)) / 2
     solutes = fractions @ weights["priors"]
-    formers, load = jnp.unstack(solutes, axis=1)
+    dissolved = weights["solubility"] * jnp.tanh(fractions / weights["solubility"])
+    matrix = dissolved / dissolved.sum(axis=1, keepdims=True)
+    shear_gpa = described[:, [DESCRIPTORS.index("shear_gpa")]]
+    log_fcc_strength, _ = log_strengths(matrix, weights["volumes"], shear_gpa).T
     return Features(
         vector=jnp.concatenate([scaled, curves], axis=1),
         family=jnp.exp(nearness / _FAMILY_WIDTH**2),
         melting_k=described[:, DESCRIPTORS.index("melting_k")],
-        log_fcc_strength=described[:, DESCRIPTORS.index("log_fcc_strength")],
+        log_fcc_strength=log_fcc_strength,
         log_bcc_strength=described[:, DESCRIPTORS.index("log_bcc_strength")],
-        precipitation_prior=3 * jnp.tanh(formers / 3) - 1.5,
+        undissolved=(fractions - dissolved).sum(axis=1),
         solutes=4 * jnp.tanh(solutes / 3),
-        fcc_overload=load**6 / (load**6 + 8),
     )

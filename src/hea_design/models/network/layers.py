@@ -8,7 +8,10 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
+from hea_design.alloys import Origin
 from hea_design.models.arrays import Array
+from hea_design.models.inputs import ORIGIN_CODES
+from hea_design.models.physics.constitution import Constitution
 from hea_design.models.physics.descriptors import Features
 from hea_design.models.physics.laws import Prior
 
@@ -22,14 +25,31 @@ def silu(values: Array) -> Array:
 
 
 class Context(NamedTuple):
-    """What a member knows of n alloys before their routes start."""
+    """What a member knows of n alloys before it follows their routes."""
 
     features: Features
+    phases: Constitution
     hidden: Array  # (n, width): of composition and cast phases
-    fcc: Array  # the share of the matrix that is FCC
-    multiphase: Array  # the chance of more than one phase
-    is_cast: Array
-    histories: Array  # (n, origins - 1): 1 for the origin, unless that is a casting
+    fcc: Array  # the share of the casting's matrix that is FCC
+    origins: Array  # (n, origins): 1 for the alloy's own
+
+    @property
+    def is_cast(self) -> Array:
+        return self.origins[:, ORIGIN_CODES[Origin.CAST]]
+
+    @property
+    def is_powder(self) -> Array:
+        return self.origins[:, ORIGIN_CODES[Origin.POWDER]]
+
+    @property
+    def histories(self) -> Array:
+        """The origins but for casting."""
+        return self.origins[:, 1:]
+
+
+def by_phase(module: nn.Module, name: str, prior: Prior) -> Array:
+    """A constant for each of laws.CONSTITUENTS, shared by every alloy."""
+    return prior.bounded(2 * module.param(name, zeros, prior.value.shape))
 
 
 class Constants(nn.Module):

@@ -7,22 +7,23 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from hea_design.alloys import Origin, Phase
+from hea_design.alloys import Origin
 from hea_design.alloys.phase import PHASES
 from hea_design.alloys.properties import PROPERTIES
 from hea_design.models.arrays import Array, by_property
 from hea_design.models.inputs import Inputs
+from hea_design.models.network.ductility import Ductility
 from hea_design.models.network.layers import Context, Correction, silu
-from hea_design.models.network.mechanics import Ductility, Strength
-from hea_design.models.network.microstructure import Kinetics, Microstructure, Precipitation
+from hea_design.models.network.microstructure import Kinetics, Microstructure
+from hea_design.models.network.strength import Strength
 from hea_design.models.phase_odds import SINGLE_PHASE
+from hea_design.models.physics.constitution import FCC_MATRIX, Constitution
 from hea_design.models.physics.descriptors import Features
 
 # On the latent scale.
 USUAL_SCATTER = by_property(yield_mpa=0.2, elongation_pct=0.9, uts_mpa=0.15, hardness_hv=0.15)
-SITUATION = 6 + len(Origin) - 1
-_FCC_SHARES = {Phase.FCC: 1, Phase.FCC_IM: 1, Phase.FCC_BCC: 0.5}
-_FCC_MATRIX = np.array([_FCC_SHARES.get(phase, 0) for phase in PHASES], np.float32)
+SITUATION = 7 + len(Origin) - 1
+_STRONG_MPA = 1200
 
 
 class MemberOutputs(NamedTuple):
@@ -32,7 +33,10 @@ class MemberOutputs(NamedTuple):
     log_scale: Array  # (n, p): of the scatter that it saw in training
     situation: Array  # (n, SITUATION): what the size of its errors may depend on
     parts_mpa: Array  # (n, 4), as in `Mechanisms`
-    root_ductility: Array  # (n, slots)
+    by_class: Array  # (n, 6), as in `Strengths`
+    root_ductility: Array  # (n, slots), as in `Plasticity`
+    root_hot_strain: Array
+    flow_stress_mpa: Array  # (n, slots): in compression, at each step's heat
     structure: Microstructure
 
 
@@ -46,7 +50,7 @@ class Uncertainty(nn.Module):
 
 
 class Member(nn.Module):
-    """The laws' constants from composition and cast phases; then the route; then the test.
+    """The laws' constants from composition; then the route and its `phases`; then the test.
 
     `cast` holds the probability of each class, and then of each named phase, in the casting.
     """
@@ -54,33 +58,38 @@ class Member(nn.Module):
     width: int = 40
 
     @nn.compact
-    def __call__(self, features: Features, cast: Array, inputs: Inputs) -> MemberOutputs:
+    def __call__(
+        self, features: Features, cast: Array, phases: Constitution, inputs: Inputs
+    ) -> MemberOutputs:
         hidden = nn.Dense(self.width, name="by_element")(features.vector)
         hidden = silu(hidden + nn.Dense(self.width, False, name="by_phase")(cast))
-        shares = cast[:, : len(PHASES)] @ np.stack([_FCC_MATRIX, SINGLE_PHASE], axis=1)
-        fcc, single = jnp.unstack(shares, axis=1)
         origins = jax.nn.one_hot(inputs.origin, len(Origin))
-        context = Context(features, hidden, fcc, 1 - single, origins[:, 0], origins[:, 1:])
+        context = Context(features, phases, hidden, cast[:, : len(PHASES)] @ FCC_MATRIX, origins)
 
-        precipitation = Precipitation(name="precipitation")(context)
-        structure = Kinetics(name="kinetics")(context, *precipitation, inputs)
+        structure = Kinetics(name="kinetics")(context, inputs)
         strengths = Strength(name="strength")(context, structure, inputs)
         plastic = Ductility(name="ductility")(context, structure, strengths, inputs)
 
-        yield_mpa, left = strengths.parts_mpa.sum(axis=1), strengths.left
+        yield_mpa, left = strengths.parts_mpa.sum(axis=1), strengths.left[-1]
         uts_mpa = yield_mpa + 60 * left * plastic.root_strain * plastic.hardening
-        hardness_hv = (yield_mpa + 350 * left * plastic.indented) / 3.5
+        hardness_hv = (strengths.pressed[-1] + 350 * left * plastic.indented) / 3.5
         log_yield, log_uts, log_hardness = jnp.unstack(
             jnp.log(jnp.stack([yield_mpa, uts_mpa, hardness_hv]))
         )
         worked, as_cast = structure.stored[-1], structure.states.as_cast[-1]
-        signs = jnp.stack([worked, as_cast, fcc, single, left, inputs.compression], axis=1)
-        situation = jnp.concatenate([signs, context.histories], axis=1)
+        single, strong = phases.classes[-1] @ SINGLE_PHASE, jnp.tanh(yield_mpa / _STRONG_MPA)
+        signs = [worked, as_cast, phases.fcc[-1], single, left, inputs.compression, strong]
+        situation = jnp.concatenate([jnp.stack(signs, axis=1), context.histories], axis=1)
         return MemberOutputs(
             mean=jnp.stack([log_yield, plastic.root_strain, log_uts, log_hardness], axis=1),
-            log_scale=Uncertainty(name="uncertainty")(plastic.hidden, situation),
+            log_scale=Uncertainty(name="uncertainty")(
+                plastic.hidden, jax.lax.stop_gradient(situation)
+            ),
             situation=situation,
             parts_mpa=strengths.parts_mpa,
+            by_class=strengths.by_class,
             root_ductility=plastic.root_ductility,
+            root_hot_strain=plastic.root_hot_strain,
+            flow_stress_mpa=strengths.pressed[:-1].T,
             structure=structure,
         )

@@ -11,13 +11,17 @@ from hea_design.alloys import Cooling, Origin
 from hea_design.alloys.phase import SECOND_PHASES
 from hea_design.alloys.step import COLD_WORK, HOT_WORK
 from hea_design.models.arrays import Array
-from hea_design.models.inputs import COOLING_CODES, NO_STEP, ORIGIN_CODES, Inputs
+from hea_design.models.inputs import COOLING_CODES, ORIGIN_CODES, Inputs
 from hea_design.models.network.layers import Correction, silu, zeros
 from hea_design.models.phase_odds import any_of
 from hea_design.models.physics.descriptors import Features
-from hea_design.models.physics.kinetics import log_dose
-from hea_design.models.physics.laws import Prior
-from hea_design.models.physics.route_summary import filled_settings, is_kind
+from hea_design.models.physics.kinetics import (
+    FROZEN_IN_CASTING,
+    is_heating,
+    log_dose,
+)
+from hea_design.models.physics.laws import CONSTITUENTS, Prior
+from hea_design.models.physics.route_summary import filled_settings, is_kind, log_strain_of
 
 # A state is log odds: of each matrix, of each second phase, and how these go with FCC and with BCC.
 STATE = ("FCC alone", "BCC alone", "both", "neither", *SECOND_PHASES, "with FCC", "with BCC")
@@ -26,9 +30,11 @@ _IS_SECOND = np.array([name in SECOND_PHASES for name in STATE], np.float32)
 USUAL_STATE = -3 * _IS_SECOND
 _MOST_WITH = 1.5
 _MOVES = np.array([not name.startswith("with") for name in STATE], np.float32)  # with the route
+_OF_AMOUNTS = np.array([STATE.index(name) for name in CONSTITUENTS])
+_USUAL_AMOUNT = np.array([0, *[-1.5] * len(SECOND_PHASES)], np.float32)  # log odds
 _CURVES = 3  # in temperature, of each entry at equilibrium
 # Over the mean melting point.
-_MIDDLE, _SPAN, FROZEN_IN_CASTING, _FROZEN_IN_COOLING = 0.62, 0.15, 0.72, 0.56
+_MIDDLE, _SPAN, _FROZEN_IN_COOLING = 0.62, 0.15, 0.56
 _ACTIVATION = 22.0  # Q / (R Tm)
 # In logs of hours at 0.6 Tm. The bounds keep a lukewarm step from changing anything.
 _ONSET, _EFFECT_OF_WORK, _RATE = Prior(-3, 1.5), Prior(3.5, 0.5), Prior(0.65, 0.06)
@@ -38,11 +44,13 @@ _COOLING = np.array([_COOLING_LOG_ODDS[cooling] for cooling in COOLING_CODES], n
 
 
 class PhaseStates(NamedTuple):
-    """Each ends in (n, STATE)."""
+    """Log odds: (n, STATE), then the fraction (n, CONSTITUENTS) of each phase if it is there."""
 
     cast: Array  # whatever the route starts from
     after: Array  # (slots + 1, ...): as made, then after each slot
     equilibrium: Array  # (slots, ...): at the temperature of each slot
+    amounts_after: Array
+    amounts_at_equilibrium: Array
 
 
 class Transformation(nn.Module):
@@ -52,10 +60,10 @@ class Transformation(nn.Module):
     def __call__(self, hidden: Array, inputs: Inputs, settings: tuple) -> tuple[Array, Array]:
         homologous, log_hours, reduction = settings
         kinds, shape = inputs.steps.T, (len(STATE),)
-        heats = ((kinds != NO_STEP) - is_kind(kinds, *COLD_WORK))[..., None]
+        heats = is_heating(kinds)[..., None]
         dose = log_dose(_ACTIVATION, homologous, log_hours)
         # Work speeds every later change, until a heat treatment has taken it out again.
-        work = is_kind(kinds, *COLD_WORK, *HOT_WORK) * -jnp.log1p(-jnp.minimum(reduction, 0.99))
+        work = is_kind(kinds, *COLD_WORK, *HOT_WORK) * log_strain_of(reduction)
         kept = 1 - heats[..., 0] * jax.lax.logistic(dose - _RECOVERY_ONSET)
         _, strain = jax.lax.scan(_worked, 0 * work[0], (work, kept))
         by_composition = Correction(len(STATE), False, name="onset_by_composition")(hidden)
@@ -90,9 +98,16 @@ class PhaseNetwork(nn.Module):
         level, slope, bend = jnp.split(curves, _CURVES, axis=1)
         level += USUAL_STATE
 
+        usual, by_warmth = jnp.split(
+            Correction(2 * len(CONSTITUENTS), name="amounts")(hidden), 2, 1
+        )
+
         def equilibrium(homologous: Array | float) -> Array:
-            warmth = 2 * jnp.tanh((jnp.asarray(homologous)[..., None] - _MIDDLE) / _SPAN / 2)
+            warmth = _warmth(homologous)
             return level + _MOVES * warmth * (2 * slope - _IS_SECOND + warmth * bend)
+
+        def amounts(homologous: Array | float) -> Array:
+            return _USUAL_AMOUNT + usual + _warmth(homologous) * by_warmth
 
         # Papers and databases differ: a scan misses fine phases, and a database has its errors.
         near = jnp.concatenate([hidden, features.family], axis=1)
@@ -109,11 +124,25 @@ class PhaseNetwork(nn.Module):
         hot, cool = equilibrium(settings[0]), equilibrium(_FROZEN_IN_COOLING)
         left = (1 - held) * (1 - cooled)
         reached = (1 - cooled) * held * hot + cooled * cool + (1 - left) * seen
-        _, after = jax.lax.scan(_relaxed, made, (left, reached))
-        return PhaseStates(cast, jnp.concatenate([made[None], after]), hot)
+        hot_amounts, amounts_left = amounts(settings[0]), left[..., _OF_AMOUNTS]
+        start, *steps = (
+            jnp.concatenate(pair, axis=-1)
+            for pair in (
+                (made, amounts(FROZEN_IN_CASTING)),
+                (left, amounts_left),
+                (reached, (1 - amounts_left) * hot_amounts),
+            )
+        )
+        after = jnp.concatenate([start[None], jax.lax.scan(_relaxed, start, steps)[1]])
+        states, amounts_after = jnp.split(after, [len(STATE)], axis=-1)
+        return PhaseStates(cast, states, hot, amounts_after, hot_amounts)
 
 
-def _relaxed(state: Array, step: tuple[Array, Array]) -> tuple[Array, Array]:
+def _warmth(homologous: Array | float) -> Array:
+    return 2 * jnp.tanh((jnp.asarray(homologous)[..., None] - _MIDDLE) / _SPAN / 2)
+
+
+def _relaxed(state: Array, step: list[Array]) -> tuple[Array, Array]:
     left, reached = step
     return (state := left * state + reached), state
 

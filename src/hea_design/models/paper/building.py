@@ -107,9 +107,13 @@ def _support_by_test(table: ElementTable, inputs: Inputs, rows: Dataset) -> Weig
     support = {}
     for test in TESTS:
         index = [i for i, row in enumerate(rows) if row.condition.test == test]
-        support[test] = fit_support(table, inputs.take(index), [rows[i].source for i in index])
-        for name, mixture in support[test].items():
-            mixture["edge"] = min(mixture["edge"], _FARTHEST_EDGE[name])
+        sources = [rows[i].source for i in index]
+        fitted = fit_support(table, inputs.take(index), sources, np.ones(len(index), bool))
+        support[test] = {
+            name: fitted[name] | {"edge": min(fitted[name]["edge"], edge)}
+            for name, edge in _FARTHEST_EDGE.items()
+        }
+        del support[test]["route"]["most_strain"]
         support[test]["highest"] = paper_columns(inputs.take(index)).max(axis=0)
     return support
 

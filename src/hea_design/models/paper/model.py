@@ -6,17 +6,20 @@ import jax.numpy as jnp
 from hea_design.alloys import properties
 from hea_design.alloys.alloy import TESTS
 from hea_design.alloys.phase import PHASES
+from hea_design.alloys.step import HOT_WORK_MOST_MPA
 from hea_design.models.arrays import Array, Weights
 from hea_design.models.inputs import Inputs
 from hea_design.models.model import Architecture
-from hea_design.models.network.support import embedding, remoteness, support_margin
+from hea_design.models.network.support import embedding, remoteness
 from hea_design.models.outputs import ELONGATION, Breakdown, Outputs
 from hea_design.models.paper.inputs import paper_columns, refusal, step_columns
 from hea_design.models.paper.network import MinMax, run_networks
 from hea_design.models.physics.element_table import ElementTable
+from hea_design.models.physics.route_summary import filled_settings
 from hea_design.models.physics.solidus import solidus_c
 
 PROPERTIES = ("yield_mpa", "elongation_pct")
+_TRULY_HOT = 0.6  # of the melting point in K
 _OVERSHOOT = 0.1  # of an input's range: how far past its highest value support reaches
 
 
@@ -29,18 +32,24 @@ def forward(weights: Weights, inputs: Inputs) -> Outputs:
     in_tension, in_compression = (_distances(weights, test, inputs, columns) for test in TESTS)
     mean = _with_fillers(members.mean(axis=0))
     model_sd = calibration["scale"] * jnp.sqrt(members.var(axis=0) + calibration["floor"] ** 2)
+    under_own_test = jnp.where(inputs.compression[:, None] > 0, in_compression, in_tension)
+    # The test is to blame where the other test is supported.
+    is_known = (jnp.minimum(in_tension.max(axis=1), in_compression.max(axis=1)) <= 1)[:, None]
+    blamed = [under_own_test * ~is_known, under_own_test.max(axis=1, keepdims=True) * is_known]
+    homologous, *_ = filled_settings(inputs, inputs.fractions @ table.melting_k)
     return Outputs(
         mean=mean,
         model_sd=_with_fillers(model_sd),
         noise_sd=jnp.broadcast_to(_with_fillers(calibration["noise_sd"][None]), mean.shape),
         phase_probability=phases + calibration["phase_doubt"] * (1 / len(PHASES) - phases),
         phase_shift=jnp.zeros((len(mean), len(PHASES), mean.shape[1])),
-        support=support_margin(
-            jnp.where(inputs.compression[:, None] > 0, in_compression, in_tension)
-        ),
+        supports=1 - jnp.hstack(blamed),
         # Strain learned from compression tests says nothing of how an alloy rolls.
         ductility_pct=_strain_before_each_step_pct(weights, inputs)
         * jax.nn.sigmoid(10 * (1 - in_tension[:, :1])),
+        # They know no hot tests, so an alloy counts as soft and ductile once it is truly hot.
+        hot_strain_pct=jnp.full(homologous.shape, 100.0),
+        flow_stress_mpa=HOT_WORK_MOST_MPA * (_TRULY_HOT / homologous) ** 6,
         solidus_c=solidus_c(weights["solidus"], inputs.fractions),
         embedding=embedding(table, inputs),
         second_log_odds=mean[:, :0],
@@ -54,11 +63,12 @@ def breakdown(weights: Weights, inputs: Inputs) -> Breakdown:
 
 
 def _distances(weights: Weights, test: str, inputs: Inputs, columns: Array) -> Array:
-    """From the rows of one test (n, 3): in composition, in route, and past any input's highest."""
+    """From the rows of one test (n, 2): in composition and in route, or past an input's highest."""
     support, table = weights["support"][test], ElementTable(**weights["table"])
-    tested = inputs._replace(compression=jnp.full_like(inputs.compression, test == "compression"))
     past = (columns - support["highest"]) / (_OVERSHOOT * weights["inputs"]["span"])
-    return jnp.hstack([remoteness(support, table, tested), past.max(axis=1, keepdims=True)])
+    parts = jnp.split(past, [inputs.fractions.shape[1]], axis=1)
+    beyond = jnp.stack([part.max(axis=1) for part in parts], axis=1)
+    return jnp.maximum(remoteness(support, table, inputs), beyond)
 
 
 def _properties(weights: Weights, columns: Array) -> Array:

@@ -4,16 +4,20 @@ from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 
 from hea_design.alloys import Cooling
 from hea_design.alloys.step import COLD_WORK, HOT_WORK
 from hea_design.models.arrays import Array
 from hea_design.models.inputs import COOLING_CODES, NO_STEP, Inputs
-from hea_design.models.physics.laws import KineticLaws, PrecipitationLaws
-from hea_design.models.physics.route_summary import filled_settings, is_kind
+from hea_design.models.physics.constitution import Constitution, spacing_effect
+from hea_design.models.physics.laws import L12, KineticLaws
+from hea_design.models.physics.route_summary import filled_settings, is_kind, log_strain_of
 
+FROZEN_IN_CASTING = 0.72  # of the melting point: a casting has the phases of this temperature
 _WARM_UP_H = 0.05  # a sample in a furnace for minutes is not hot for all of them
-_INSOLUBLE_WIDTH = 0.04  # of the solvus, over Tm
+_COOLED_L12_NM = {None: 10, Cooling.WQ: 5, Cooling.AC: 20, Cooling.FC: 100}
+_LOG_COOLED_L12_NM = np.log([_COOLED_L12_NM[each] for each in COOLING_CODES], dtype=np.float32)
 
 
 class State(NamedTuple):
@@ -24,8 +28,7 @@ class State(NamedTuple):
     tempered: Array  # progress of the hardening that mild heat brings to those grains
     fineness: Array  # grain size in µm, to the power -1/2
     as_cast: Array  # 1 while the cast structure and its segregation remain
-    precipitated: Array  # progress towards all the precipitates that the alloy can form
-    hardened: Array  # their strength: more if they are fine, and if they formed on strain
+    log_l12_nm: Array  # the size of its particles, if there are any
 
 
 class _Step(NamedTuple):
@@ -34,12 +37,14 @@ class _Step(NamedTuple):
     strain: Array
     deforms: Array
     heats: Array
-    heat: Array  # log of the hours at 0.6 Tm that would do as much
+    drive: Array  # of recrystallisation, before strain is counted
     growth: Array  # added to the cube of the grain size
     tempers: Array
     homogenises: Array
-    precipitates: Array  # where `precipitated` is heading
-    hardens: Array
+    old_l12: Array  # the share that was there before
+    coarsening: Array  # added to the cube of its size
+    cooled_l12: Array  # the share that forms only on cooling
+    log_cooled_nm: Array
 
 
 def stored_work(state: State, law: KineticLaws) -> Array:
@@ -48,15 +53,15 @@ def stored_work(state: State, law: KineticLaws) -> Array:
 
 
 def walk(
-    start: State, law: KineticLaws, second: PrecipitationLaws, inputs: Inputs, melting_k: Array
+    start: State, law: KineticLaws, phases: Constitution, inputs: Inputs, melting_k: Array
 ) -> State:
     """The state at the start and after each step slot: every field has shape (slots + 1, n)."""
 
     def advance(state: State, step: _Step) -> tuple[State, State]:
-        state = _heated(_deformed(state, step, law), step, law, second)
+        state = _heated(_deformed(state, step, law), step, law)
         return state, state
 
-    _, after = jax.lax.scan(advance, start, _steps(law, second, inputs, melting_k))
+    _, after = jax.lax.scan(advance, start, _steps(law, phases, inputs, melting_k))
     return State(*(jnp.concatenate([a[None], b]) for a, b in zip(start, after, strict=True)))
 
 
@@ -66,31 +71,36 @@ def log_dose(activation: Array | float, homologous: Array, log_hours: Array) -> 
     return activation * (1 / 0.6 - 1 / homologous) + log_hours_hot
 
 
-def _steps(law: KineticLaws, second: PrecipitationLaws, inputs: Inputs, melting_k: Array) -> _Step:
+def is_heating(kinds: Array) -> Array:
+    """1.0 for each step that has a temperature."""
+    return (kinds != NO_STEP) - is_kind(kinds, *COLD_WORK)
+
+
+def _steps(law: KineticLaws, phases: Constitution, inputs: Inputs, melting_k: Array) -> _Step:
     homologous, log_hours, reduction = (column.T for column in filled_settings(inputs, melting_k))
     kinds = inputs.steps.T
-    deforms = is_kind(kinds, *COLD_WORK, *HOT_WORK)
-    heats = (kinds != NO_STEP) - is_kind(kinds, *COLD_WORK)
-    heat = log_dose(law.activation, homologous, log_hours)
-    progress = [
-        (second.solvus - homologous) / _INSOLUBLE_WIDTH,
-        0.25 * (second.coarsening_onset - heat),
-        0.25 * (heat - law.tempering_onset),
-        0.4 * (heat - law.homogenisation_onset),
-    ]
-    insoluble, fine, tempers, homogenises = jnp.unstack(jax.lax.logistic(jnp.stack(progress)))
-    on_cooling = (COOLING_CODES[Cooling.FC] == inputs.cooling.T) * 0.25 * (1 - insoluble)
-    log_grown_um = law.log_grain_um + law.growth_exponent * heat - second.pinning * insoluble
+    rolls, hot_works = is_kind(kinds, *COLD_WORK), is_kind(kinds, *HOT_WORK)
+    heats = is_heating(kinds)
+    heat = log_dose(law.activation, homologous, log_hours) + law.hot_work_dose * hot_works
+    progress = [0.25 * (heat - law.tempering_onset), 0.4 * (heat - law.homogenisation_onset)]
+    tempers, homogenises = jnp.unstack(heats * jax.lax.logistic(jnp.stack(progress)))
+    # Only particles that are there, and are stable at this heat, hold boundaries back.
+    pinned = spacing_effect(jnp.minimum(phases.amounts[1:], phases.stable).sum(axis=-1))
+    log_grown_um = law.log_grain_um + law.growth_exponent * heat - law.pinning * pinned
+    l12, stable_l12 = phases.amounts[..., L12] + 1e-4, phases.stable[..., L12]
+    log_coarsened_nm = law.log_l12_nm + law.coarsening_exponent * heat
     return _Step(
-        strain=-2 / 3**0.5 * jnp.log1p(-jnp.minimum(reduction, 0.999)),
-        deforms=deforms,
+        strain=2 / 3**0.5 * log_strain_of(reduction) * (rolls + law.hot_work_strain * hot_works),
+        deforms=rolls + hot_works,
         heats=heats,
-        heat=heat,
+        drive=heat - law.recrystallisation_onset - law.retarding * pinned,
         growth=heats * jnp.exp(3 * jnp.minimum(log_grown_um, 7)),
-        tempers=heats * tempers,
-        homogenises=heats * homogenises,
-        precipitates=insoluble + on_cooling,
-        hardens=insoluble * fine + on_cooling / 2,
+        tempers=tempers,
+        homogenises=homogenises,
+        old_l12=jnp.minimum(l12[:-1] / l12[1:], 1),
+        coarsening=heats * jnp.exp(3 * jnp.minimum(log_coarsened_nm, 8)),
+        cooled_l12=heats * l12[1:] / (l12[1:] + 10 * stable_l12),
+        log_cooled_nm=jnp.asarray(_LOG_COOLED_L12_NM)[inputs.cooling.T],
     )
 
 
@@ -110,24 +120,23 @@ def _deformed(state: State, step: _Step, law: KineticLaws) -> State:
     )
 
 
-def _heated(state: State, step: _Step, law: KineticLaws, second: PrecipitationLaws) -> State:
+def _heated(state: State, step: _Step, law: KineticLaws) -> State:
     strained, log_strain = state.strain / (state.strain + 0.1), jnp.log(state.strain + 0.02)
-    drive = step.heat - law.recrystallisation_onset + law.strain_effect * log_strain
-    nucleation = step.heat - second.onset + second.nucleation_by_strain * strained
-    progress = jnp.stack([law.recrystallisation_rate * drive, 0.4 * nucleation])
-    recrystallised, settled = jnp.unstack(step.heats * jax.lax.logistic(progress))
+    drive = step.drive + law.strain_effect * log_strain
+    recrystallised = step.heats * jax.lax.logistic(law.recrystallisation_rate * drive)
     renewed = recrystallised * state.deformed * strained
-    # d³ = d0³ + K t, for the old grains and for the new, which are smaller after more strain.
+    # d³ = d0³ + K t: for the old grains, for the new, which are smaller after more strain, and L1₂.
     log_nucleus_um = law.log_nucleus_um - law.nucleus_strain_effect * log_strain
-    cubes = jnp.exp(jnp.stack([-6 * jnp.log(state.fineness), 3 * log_nucleus_um])) + step.growth
-    old, new = jnp.unstack(jnp.exp(-jnp.log(cubes) / 6))
-    hardens = step.hardens * (1 + second.hardening_by_strain * strained)
+    logs = jnp.stack([-2 * jnp.log(state.fineness), log_nucleus_um, state.log_l12_nm])
+    old, new, l12 = jnp.unstack(jnp.exp(3 * logs))
+    cubes = [old + step.growth, new + step.growth, step.old_l12 * l12 + step.coarsening]
+    log_sizes = jnp.log(jnp.stack(cubes)) / 3
+    old, new = jnp.unstack(jnp.exp(-log_sizes[:-1] / 2))
     return State(
         strain=state.strain,
         deformed=state.deformed * (1 - recrystallised),
         tempered=_towards(state.tempered, 1, step.tempers),
         fineness=_towards(old, new, renewed),
         as_cast=state.as_cast * (1 - step.homogenises) * (1 - renewed),
-        precipitated=_towards(state.precipitated, step.precipitates, settled),
-        hardened=_towards(state.hardened, hardens, settled),
+        log_l12_nm=_towards(log_sizes[-1], step.log_cooled_nm, step.cooled_l12),
     )

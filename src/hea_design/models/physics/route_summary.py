@@ -27,6 +27,7 @@ _USUAL = {
 }
 _USUAL_BY_CODE = np.array([(0.15, 1, 0), *(_USUAL[kind] for kind in STEP_CODES)], np.float32)
 _USUAL_TEMP, _USUAL_HOURS, _USUAL_REDUCTION = range(3)
+TEST_COLUMNS = 2  # the last of `route_summary`
 
 
 def is_kind(steps: Array, *kinds: StepKind) -> Array:
@@ -41,12 +42,18 @@ def filled_settings(inputs: Inputs, melting_k: Array) -> tuple[Array, Array, Arr
     known, settings = inputs.known > 0, inputs.settings
     given = (settings[..., TEMP] + ZERO_CELSIUS_K) / melting_k[:, None]
     hours = xp.where(known[..., TIME], settings[..., TIME], usual[..., _USUAL_HOURS])
-    pct = xp.where(known[..., REDUCTION], settings[..., REDUCTION], usual[..., _USUAL_REDUCTION])
     return (
         xp.where(known[..., TEMP], given, usual[..., _USUAL_TEMP]),
         xp.log(xp.maximum(hours, 1e-4)),
-        pct / 100,
+        filled_reductions(inputs),
     )
+
+
+def filled_reductions(inputs: Inputs) -> Array:
+    """Each step's reduction, from 0 to 1; the usual one where it is unknown."""
+    xp = library_of(*inputs)
+    usual = xp.asarray(_USUAL_BY_CODE[:, _USUAL_REDUCTION])[inputs.steps]
+    return xp.where(inputs.known[..., REDUCTION] > 0, inputs.settings[..., REDUCTION], usual) / 100
 
 
 def unstated_variance(inputs: Inputs) -> Array:
@@ -64,6 +71,17 @@ def unstated_variance(inputs: Inputs) -> Array:
         rolls * missing[..., REDUCTION] * xp.where(heats @ later == 0, 0.25, 0.1),
     ]
     return sum(spread**2 for spread in spreads).sum(axis=1)  # type: ignore[union-attr]
+
+
+def log_strain_of(reduction: Array) -> Array:
+    """The log of the ratio of thicknesses, from a reduction of 0 to 1."""
+    xp = library_of(reduction)
+    return -xp.log1p(-xp.minimum(reduction, 0.999))
+
+
+def total_strain(inputs: Inputs) -> Array:
+    """`log_strain_of` all the working steps together, (n,)."""
+    return log_strain_of(filled_reductions(inputs)).sum(axis=1)
 
 
 def route_summary(inputs: Inputs, melting_k: Array) -> Array:
@@ -87,7 +105,7 @@ def route_summary(inputs: Inputs, melting_k: Array) -> Array:
 
     return xp.stack(
         [
-            2 * (1 - xp.exp(total(rolls * xp.log1p(-xp.minimum(reduction, 0.999))))),
+            2 * (1 - xp.exp(-total(rolls * log_strain_of(reduction)))),
             total(last),
             total(last * warmth),
             total(last * log_hours) / 4,

@@ -34,11 +34,12 @@ BOTH = Lattice(*np.array([FCC, BCC], np.float32).T)  # gives the two laws side b
 # Apparent atomic volumes in Å³. Other elements take theirs from the metallic radius.
 _FCC_VOLUMES = {
     "Ni": 10.94, "Co": 11.12, "Fe": 12.09, "Cr": 12.27, "Mn": 12.60, "V": 13.91, "Al": 14.0,
-    "Cu": 11.81, "C": 12.0,
+    "Cu": 11.81, "C": 12.0, "Ti": 15.3, "Mo": 14.9, "W": 15.0, "Nb": 17.0, "Ta": 17.4, "Hf": 20.5,
+    "Zr": 20.0,
 }  # fmt: skip
 _BCC_VOLUMES = {
     "Mo": 15.524, "Nb": 17.952, "Ta": 17.985, "W": 15.807, "V": 14.02, "Cr": 12.32, "Ti": 17.39,
-    "Zr": 23.02, "Hf": 22.53, "C": 14.0,
+    "Zr": 23.02, "Hf": 22.53, "C": 14.0, "Al": 14.1,
 }  # fmt: skip
 
 

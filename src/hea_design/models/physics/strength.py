@@ -2,71 +2,92 @@
 
 from typing import NamedTuple
 
-import jax
 import jax.numpy as jnp
+import numpy as np
 
 from hea_design.alloys.step import ZERO_CELSIUS_K
 from hea_design.models.arrays import Array
-from hea_design.models.inputs import Inputs
+from hea_design.models.physics.constitution import Constitution, spacing_effect
 from hea_design.models.physics.descriptors import Features
 from hea_design.models.physics.kinetics import State
-from hea_design.models.physics.laws import StrengthLaws
+from hea_design.models.physics.laws import CONSTITUENTS, L12, StrengthLaws, TestLaws
 
 ROOM_K = 25 + ZERO_CELSIUS_K
-_THERMAL_SCALE_K = 330
-_OTHERS_THERMAL_SHARE = 0.3  # how much the other mechanisms follow the friction's change
-_PRECIPITATION_MPA = 200
+_CUTTING = 0.5  # the power of its size with which small L1₂ hardens
+# Other phases are coarse: they bear load in proportion to their amount, and block few dislocations.
+_TRACES = np.array([0.05 if name == "L12" else 0.3 for name in CONSTITUENTS], np.float32)
+_CREEP_MPA, _USUAL_FRICTION_MPA = 500, 500  # the first at 0.6 Tm
 
 
 class Mechanisms(NamedTuple):
-    """MPa at room temperature, in the order of `outputs.PARTS`."""
+    """MPa, in the order of `outputs.PARTS`."""
 
     solid_solution: Array
     grain_size: Array
     cold_work: Array
     second_phases: Array
 
+    @property
+    def total(self) -> Array:
+        return sum(self)
 
-def strength_of(
-    state: State,
-    stored: Array,
-    potential: Array,
-    law: StrengthLaws,
-    features: Features,
-    fcc: Array,
-    multiphase: Array,
-) -> Mechanisms:
-    """`fcc` and `multiphase` are probabilities; `potential` is how much can precipitate."""
+
+def friction_mpa(
+    law: StrengthLaws, features: Features, as_cast: Array, fcc: Array, second: Array
+) -> Array:
+    """Of a matrix that is FCC by this share, and has given its solutes to so much second phase."""
     in_fcc = law.fcc_log_mpa + law.fcc_slope * (features.log_fcc_strength - 5.3)
     in_bcc = law.bcc_log_mpa + law.bcc_slope * (features.log_bcc_strength - 7.2)
-    cast = law.cast_effect * state.as_cast
-    logs = [
-        in_bcc + fcc * (in_fcc - in_bcc) + law.log_friction + cast,
-        jnp.broadcast_to(law.log_hall_petch, cast.shape),
-        law.log_work_mpa + law.tempering * state.tempered,
-        law.log_second_phase_mpa + cast,
-    ]
-    friction, hall_petch, work, second_phase = jnp.unstack(jnp.exp(jnp.stack(logs)))
-    precipitates = _PRECIPITATION_MPA * potential * state.hardened
-    return Mechanisms(
-        friction,
-        hall_petch * state.fineness,
-        work * stored,
-        precipitates + multiphase * second_phase,
+    own = law.log_friction + law.cast_effect * as_cast - law.depletion * second
+    return jnp.exp(in_bcc + fcc * (in_fcc - in_bcc) + own)
+
+
+def second_phases_mpa(
+    law: StrengthLaws, log_mpa: Array, state: State, amounts: Array
+) -> tuple[Array, Array]:
+    """What L1₂ adds, which is cut while small and bypassed when large; and what the others add."""
+    each = jnp.exp(log_mpa) * spacing_effect(amounts, _TRACES)
+    past_peak = state.log_l12_nm - law.log_peak_nm
+    by_size = 2 / (jnp.exp(-_CUTTING * past_peak) + jnp.exp(law.overageing * past_peak))
+    others = each.sum(axis=-1) - each[..., L12]
+    return (
+        each[..., L12] * by_size * jnp.exp(law.log_l12),
+        others * jnp.exp(law.log_second_phase + law.cast_effect * state.as_cast),
     )
 
 
-def under_test(
-    room: Mechanisms, law: StrengthLaws, inputs: Inputs, melting_k: Array
+def grains_and_work_mpa(
+    law: StrengthLaws, state: State, stored: Array, fineness: Array
 ) -> tuple[Array, Array]:
-    """The four parts (n, 4) under the test, and the share of strength that its heat leaves."""
-    test_k = inputs.test_temp_c + ZERO_CELSIUS_K
-    thermal = law.thermal_share * jnp.expm1((ROOM_K - test_k) / _THERMAL_SCALE_K)
-    unstable = (room.grain_size + room.cold_work) / (sum(room) + room.solid_solution)
-    softening = law.softening - law.fine_grain_softening * unstable
-    left = jax.lax.logistic((softening - test_k / melting_k) / law.softening_width) + 0.005
-    pressed = 1 + law.second_phase_compression * inputs.compression
-    parts = jnp.stack(room._replace(second_phases=room.second_phases * pressed), axis=1)
-    follows = jnp.array([1, *[_OTHERS_THERMAL_SHARE] * 3])
-    factor = left * jnp.exp(law.compression * inputs.compression)
-    return parts * (1 + thermal[:, None] * follows) * factor[:, None], left
+    """With grains of this `fineness`. Where that is finer than the state's, as was measured on
+    worked metal, its boundaries are part of the cold work."""
+    hall_petch = jnp.exp(law.log_hall_petch)
+    work = jnp.exp(law.log_work_mpa + law.tempering * state.tempered) * stored
+    counted = hall_petch * jnp.maximum(fineness - state.fineness, 0)
+    return hall_petch * fineness, work * work / (work + counted + 1e-3)
+
+
+def at_temperature(
+    room: Mechanisms, law: TestLaws, phases: Constitution, temp_k: Array, melting_k: Array
+) -> tuple[Mechanisms, Array]:
+    """The mechanisms at `temp_k`, and the share of their strength that creep has left."""
+    scale_k = law.bcc_thermal_k + phases.fcc * (law.fcc_thermal_k - law.bcc_thermal_k)
+    thermal = law.thermal_share * jnp.expm1((ROOM_K - temp_k) / scale_k)
+    friction, *others = room
+    parts = [friction * (1 + thermal), *(p * (1 + law.others_thermal * thermal) for p in others)]
+    log_creep = (
+        law.log_creep
+        + law.creep_slope * jnp.minimum(melting_k / temp_k - 1 / 0.6, 2)
+        + law.creep_by_friction * jnp.log(friction / _USUAL_FRICTION_MPA)
+        + law.creep_by_l12 * phases.amounts[..., L12]
+        - law.creep_by_fineness * (room.grain_size + room.cold_work) / (room.total + friction)
+    )
+    left = (1 + (sum(parts) / _CREEP_MPA * jnp.exp(-log_creep)) ** 2) ** -0.5
+    return Mechanisms(*(part * left for part in parts)), left
+
+
+def compressed(parts: Mechanisms, law: TestLaws, share: Array | float = 1) -> Mechanisms:
+    """The same in compression, where `share` is 1."""
+    second = parts.second_phases * (1 + law.second_phase_compression * share)
+    factor = jnp.exp(law.compression * share)
+    return Mechanisms(*(part * factor for part in parts._replace(second_phases=second)))

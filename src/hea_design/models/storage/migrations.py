@@ -26,7 +26,7 @@ from hea_design.models.storage.folder import (
 from hea_design.models.storage.saving import save_model
 from hea_design.tables.dataset import Dataset, Measurement
 
-RETIRED_NETWORKS: tuple[str, ...] = ("physics",)
+RETIRED_NETWORKS: tuple[str, ...] = ("physics", "named phases")
 
 
 def on_todays_network(

@@ -14,6 +14,7 @@ from hea_design.models.thermodynamics.databases import DATABASES, LIQUID
 from hea_design.tables.published.superalloys import Solvus
 
 _SEEN_SHARE = 0.03  # of a phase, at which a paper reports it half of the time
+_LEAST_PRESENCE = 0.1  # for its amount to be learned
 _LEAST_LIQUID = 0.005
 _LEAST_L12_FORMERS_AT_PCT = 3  # with less Al and Ti, the Ni database's L1₂ stands for a compound
 _AS_TANTALUM = 0.3  # of the alloys with Nb in that database, which lacks Ta, stand for Ta too
@@ -27,6 +28,7 @@ class Equilibria(NamedTuple):
     temp_c: np.ndarray
     presence: np.ndarray  # (n, NAMED_PHASES), from 0 to 1
     is_molten: np.ndarray  # 1.0 if any of it is
+    amounts: np.ndarray  # (n, NAMED_PHASES): the fraction of each that is there
 
     def take(self, rows: np.ndarray) -> "Equilibria":
         """These rows."""
@@ -60,6 +62,7 @@ def read_equilibria(folder: Path) -> Equilibria:
         presence.loc[own & ~is_false, list(database.silent_on)] = np.nan
         is_molten[is_past] = np.nan
 
+    amounts = frame[list(NAMED_PHASES)].where(presence > _LEAST_PRESENCE)
     is_swapped = (frame["database"] == "nickel") & (at_pct["Nb"] > 0)
     is_swapped &= np.random.default_rng(0).random(len(formulas))[codes] < _AS_TANTALUM
     swapped = at_pct[is_swapped].rename(columns={"Nb": "Ta", "Ta": "Nb"})
@@ -68,6 +71,7 @@ def read_equilibria(folder: Path) -> Equilibria:
         pd.concat([frame["temp_c"], frame["temp_c"][is_swapped]]),
         pd.concat([presence, presence[is_swapped]]),
         pd.concat([is_molten, is_molten[is_swapped] * np.nan]),
+        pd.concat([amounts, amounts[is_swapped]]),
     ]
     return Equilibria(*(part.to_numpy(np.float32) for part in parts))
 
@@ -82,5 +86,5 @@ def around_solvus(rows: list[Solvus]) -> Equilibria:
     repeated = np.repeat(fractions, len(_SOLVUS_OFFSETS_C), axis=0).reshape(
         -1, len(DEFAULT_ELEMENTS)
     )
-    parts = (repeated, temps_c, presence, np.where(offsets < 0, 0, np.nan))
+    parts = (repeated, temps_c, presence, np.where(offsets < 0, 0, np.nan), presence * np.nan)
     return Equilibria(*(part.astype(np.float32) for part in parts))

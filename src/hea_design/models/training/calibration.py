@@ -22,7 +22,7 @@ from hea_design.tables.tabular import Record
 # Where there are few errors to go by, the coefficients stay near these.
 _PRIOR = {
     "scatter": np.array([[0.7, *[0] * SITUATION, np.log(sd)] for sd in USUAL_SCATTER]),
-    "ignorance": np.array([[4, 0.4 * sd**2, 0.5 * sd**2] for sd in USUAL_SCATTER]),
+    "ignorance": np.array([[4, 0.4 * sd**2, 0.3 * sd**2, 0.3 * sd**2] for sd in USUAL_SCATTER]),
 }
 _PRIOR_SD = 0.15
 _NEVER_MEASURED = 3  # times the usual scatter, for a property that rests on the laws alone
@@ -70,7 +70,7 @@ def _held_out(fold: Weights, final: Weights, inputs: Inputs, rows: np.ndarray) -
 
 
 def _view(weights: Weights, inputs: Inputs) -> tuple:
-    _, states, members = run_networks(weights, inputs)
+    _, states, _, members = run_networks(weights, inputs)
     distances = remoteness(weights["support"], ElementTable(**weights["table"]), inputs)
     terms = VarianceTerms.of(members, distances, inputs)
     return members.mean.mean(axis=0), terms, states.swapaxes(0, 1)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
-from math import ceil
 
 import jax
 import numpy as np
@@ -16,9 +15,16 @@ from hea_design.models.arrays import Array, Weights
 from hea_design.models.compiling import compiled
 from hea_design.models.inputs import Inputs, encode
 from hea_design.models.model import Model
-from hea_design.models.network.ensemble import ARCHITECTURE, UNNAMED, cast_phases, run_phases
+from hea_design.models.network.ensemble import (
+    ARCHITECTURE,
+    NAMES_NO_PHASES,
+    phases_for_members,
+    run_phases,
+)
 from hea_design.models.network.features import element_constants, features_of, fit_scaling
 from hea_design.models.network.support import fit_support
+from hea_design.models.outputs import ELONGATION, YIELD
+from hea_design.models.physics.constitution import Constitution
 from hea_design.models.physics.descriptors import Features
 from hea_design.models.physics.element_table import ElementTable
 from hea_design.models.training.calibration import calibrated
@@ -36,11 +42,12 @@ from hea_design.models.training.phases import observation_weights, phase_members
 from hea_design.models.training.teachers import Teachers
 from hea_design.tables.dataset import Dataset, Measurement
 from hea_design.tables.published.sets import WITHOUT_ROUTES
+from hea_design.tables.published.superalloys import SUPERALLOYS, l12_size_nm
 
-_DISTILLED_WEIGHT = 0.6  # of all model-labelled rows, against all measured ones
+_DISTILLED_WEIGHT = 0.3  # of all model-labelled rows, against all measured ones
 _ENOUGH_NAMED = 30  # rows with a named second phase
-_MEMBERS_PER_PHASE_NETWORK = 2
-_PHASE_STEPS = 3  # for each step of a member
+_KNOWN_ROUTE_WORTH, _SUPERALLOY_WORTH = 2.5, 0.3
+_PHASE_STEPS = 2  # for each step of a member
 
 
 def train_ensemble(
@@ -52,7 +59,7 @@ def train_ensemble(
     name: str = "trained",
     members: int = 8,
     members_per_fold: int = 4,
-    steps: int = 1000,
+    steps: int = 1500,
     seed: int = 0,
     progress: Callable[[int, int], None] | None = None,
 ) -> Model:
@@ -76,18 +83,21 @@ def train_ensemble(
     total, done = members + members_per_fold * len(held_out), count(1)
     phase_weights = observation_weights(dataset)
     papers = np.unique(sources, return_inverse=True)[1]
-    trainer = _Trainer(constants, inputs, labels, papers, np.array(list(map(_worth, dataset))))
+    worth = np.array(list(map(_worth, dataset)))
+    log_l12_nm = np.log(np.array(list(map(l12_size_nm, dataset)), np.float32))
+    trainer = _Trainer(constants, inputs, labels, log_l12_nm, papers, worth)
+    is_tested = labels.measured[:, [YIELD, ELONGATION]].any(axis=1)
 
     def ensemble(rows: np.ndarray, size: int) -> Weights:
         measured = (inputs, labels, phase_weights * rows)
         each = phase_members(constants, measured, papers, teachers, int(_PHASE_STEPS * steps), seed)
-        phases, trained = _stacked(islice(each, ceil(size / _MEMBERS_PER_PHASE_NETWORK))), []
+        phases, trained = _stacked(islice(each, size)), []
         for member in islice(trainer.members(phases, rows, steps, seed), size):
             trained.append(member)
             if progress:
                 progress(next(done), total)
         rows, table = rows & mechanical, ElementTable(**constants["table"])
-        support = fit_support(table, inputs.take(rows), sources[rows].tolist())
+        support = fit_support(table, inputs.take(rows), sources[rows].tolist(), is_tested[rows])
         return constants | {"phases": phases, "members": _stacked(trained), "support": support}
 
     weights = ensemble(np.ones(len(dataset), bool), members)
@@ -95,7 +105,7 @@ def train_ensemble(
     on_route = np.array([row.collection not in WITHOUT_ROUTES for row in dataset])
     weights, figures = calibrated(weights, by_fold, inputs, labels, phase_weights * on_route)
     if (labels.second > 0).any(axis=1).sum() < _ENOUGH_NAMED:
-        weights[UNNAMED] = np.ones((), np.float32)
+        weights[NAMES_NO_PHASES] = np.ones((), np.float32)
     if teachers.solidus_c:
         known = teachers.solidus_c, teachers.equilibria, inputs
         weights["melting"] = train_solidus(constants, *known, seed)
@@ -116,14 +126,19 @@ def _stacked(members: Iterable[Weights]) -> Weights:
 
 def _worth(row: Measurement) -> float:
     """How much a row says of the laws: most with a known route."""
+    if row.collection == SUPERALLOYS:
+        return _SUPERALLOY_WORTH
     route = row.alloy.route
     is_known = route.origin == Origin.CAST and any(s.temp_c or s.reduction_pct for s in route)
-    return (2.5 if is_known else 1) * row.has_properties
+    return (_KNOWN_ROUTE_WORTH if is_known else 1) * row.has_properties
 
 
-def _seen(constants: Weights, phases: Weights, inputs: Inputs) -> tuple[Features, Array]:
+def _seen(
+    constants: Weights, phases: Weights, inputs: Inputs
+) -> tuple[Features, Array, Constitution]:
     features = features_of(constants, inputs.fractions)
-    return features, cast_phases(run_phases(phases, features, inputs))
+    cast, along = phases_for_members(run_phases(phases, features, inputs), features)
+    return features, cast, along.swapped()
 
 
 @dataclass(frozen=True)
@@ -131,6 +146,7 @@ class _Trainer:
     constants: Weights
     inputs: Inputs
     labels: Labels
+    log_l12_nm: np.ndarray
     papers: np.ndarray
     worth: np.ndarray
 
@@ -148,13 +164,16 @@ class _Trainer:
             (self.inputs, self.labels),
             (new_inputs, new_labels),
         )
-        features, cast = jax.device_get(compiled(_seen, quick=True)(self.constants, phases, inputs))
         nothing = np.zeros(len(distilled), np.int32)
+        seen = compiled(_seen, quick=True)(self.constants, phases, inputs)
+        features, cast, along = jax.device_get(seen)
         examples = Examples(
-            features,
-            cast,
-            inputs,
-            labels,
+            features=features,
+            cast=cast,
+            phases=along,
+            inputs=inputs,
+            labels=labels,
+            log_l12_nm=np.pad(self.log_l12_nm, (0, len(nothing)), constant_values=np.nan),
             paper=np.concatenate([self.papers % OFFSET_SLOTS, nothing]),
             paper_share=np.concatenate([1 / sizes, nothing], dtype=np.float32),
         )

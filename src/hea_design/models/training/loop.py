@@ -13,16 +13,17 @@ from hea_design.models.arrays import Array, Weights, by_property
 from hea_design.models.compiling import compiled
 from hea_design.models.inputs import Inputs
 from hea_design.models.network.member import Member
+from hea_design.models.physics.constitution import Constitution
 from hea_design.models.physics.descriptors import Features
 from hea_design.models.training.labels import Labels
 
 _BATCH = 192
 _STEPS_AT_ONCE = 100
 _LEARNING_RATE = 0.012
-_WEIGHT_DECAY = 0.7
+_WEIGHT_DECAY = 0.4
 _TAIL = 4.0  # degrees of freedom of the Student-t loss
 _PROPERTY_WEIGHTS = by_property(yield_mpa=1, elongation_pct=0.7, uts_mpa=0.4, hardness_hv=0.4)
-_GRAIN_WEIGHT = 0.3
+_GRAIN_WEIGHT, _L12_SIZE_WEIGHT, _BOUND_WEIGHT = 1.0, 1.0, 0.5
 _OFFSET_SD = by_property(
     yield_mpa=0.08, elongation_pct=0.4, uts_mpa=0.08, hardness_hv=0.08
 )  # of a whole paper, on the latent scale
@@ -38,8 +39,10 @@ class Examples(NamedTuple):
 
     features: Features
     cast: Array  # its phases, as `Member` takes them
+    phases: Constitution  # with alloys along the first axis
     inputs: Inputs
     labels: Labels
+    log_l12_nm: Array  # (n,): its measured size, or NaN
     paper: Array  # (n,): under OFFSET_SLOTS
     paper_share: Array  # (n,): one over the paper's rows; 0 for a model-labelled row
 
@@ -50,18 +53,26 @@ def member_loss(params: Weights, batch: Examples) -> Array:
     Each paper has an offset of its own, so that its habits are not put down to its alloys.
     """
     labels, is_real = batch.labels, batch.paper_share[:, None] > 0
-    predicted: Any = Member().apply(
-        {"params": params["member"]}, batch.features, batch.cast, batch.inputs
-    )
+    predicted: Any = Member().apply({"params": params["member"]}, *_arguments(batch))
     offset = _OFFSET_GAIN * params["offsets"].reshape(OFFSET_SLOTS, -1)[batch.paper] * is_real
     log_scale = jnp.where(is_real, predicted.log_scale, jax.lax.stop_gradient(predicted.log_scale))
     error = (labels.latent - predicted.mean - offset * _OFFSET_SD) * jnp.exp(-log_scale)
     exact = (_TAIL + 1) / 2 * jnp.log1p(error**2 / _TAIL) + log_scale
-    properties = jnp.where(labels.is_bound, jax.nn.softplus(1.5 * error), exact) * labels.measured
-    grain_error = labels.log_grain_um + 2 * jnp.log(predicted.structure.states.fineness[-1])
+    properties = (
+        jnp.where(labels.is_bound, _BOUND_WEIGHT * jax.nn.softplus(1.5 * error), exact)
+        * labels.measured
+    )
+    last = jax.tree.map(lambda field: field[-1], predicted.structure.states)
+    grain_error = labels.log_grain_um + 2 * jnp.log(last.fineness)
+    # The size that a paper gives for worked metal is not that of whole grains.
+    has_grain = labels.has_grain * jax.lax.stop_gradient(1 - last.deformed)
+    size_error = (jnp.nan_to_num(batch.log_l12_nm) - last.log_l12_nm) * jnp.isfinite(
+        batch.log_l12_nm
+    )
     return jnp.mean(
         properties @ _PROPERTY_WEIGHTS
-        + _GRAIN_WEIGHT * jnp.log1p(grain_error**2) * labels.has_grain
+        + _GRAIN_WEIGHT * jnp.log1p(grain_error**2) * has_grain
+        + _L12_SIZE_WEIGHT * jnp.log1p(size_error**2)
         + jnp.sum(offset**2, axis=1) / 2 * batch.paper_share
     )
 
@@ -70,11 +81,25 @@ def train_member(examples: Examples, row_weights: np.ndarray, steps: int, seed: 
     """The parameters of one `Member`."""
     first = jax.tree.map(lambda column: column[:1], examples)
     start = compiled(_initial, quick=True)(jax.random.key(seed), first)
-    return minimised(member_loss, start, examples, row_weights, steps, seed)["member"]
+    return minimised(member_loss, start, examples, row_weights, steps, seed, varied=_given_grains)[
+        "member"
+    ]
+
+
+def _arguments(batch: Examples) -> tuple:
+    return batch.features, batch.cast, batch.phases.swapped(), batch.inputs
+
+
+def _given_grains(batches: Examples, random: np.random.Generator) -> Examples:
+    """With half of the measured grain sizes given, so that both uses of the model are trained."""
+    labels = batches.labels
+    is_given = labels.has_grain & (random.random(labels.has_grain.shape) < 0.5)
+    sizes_um = is_given * np.exp(labels.log_grain_um)
+    return batches._replace(inputs=batches.inputs._replace(grain_size_um=sizes_um))
 
 
 def _initial(key: Array, example: Examples) -> Weights:
-    member = Member().init(key, example.features, example.cast, example.inputs)["params"]
+    member = Member().init(key, *_arguments(example))["params"]
     return {"member": member, "offsets": jnp.zeros(len(_OFFSET_SD) * OFFSET_SLOTS)}
 
 
@@ -100,6 +125,7 @@ def minimised(
     steps: int,
     seed: int,
     weight_decay: float = _WEIGHT_DECAY,
+    varied: Callable[[Any, np.random.Generator], Any] = lambda batches, _: batches,
 ) -> Weights:
     """`params` after AdamW on batches of `examples`, drawn in proportion to `row_weights`."""
     random, chance = np.random.default_rng(seed), row_weights / row_weights.sum()
@@ -111,7 +137,7 @@ def minimised(
     )
     for part in rates.reshape(-1, _STEPS_AT_ONCE):
         rows = random.choice(len(chance), (_STEPS_AT_ONCE, _BATCH), p=chance)
-        batches = jax.tree.map(lambda column, rows=rows: column[rows], examples)
+        batches = varied(jax.tree.map(lambda column, rows=rows: column[rows], examples), random)
         carry = jax.block_until_ready(
             _descent(loss)(carry, batches, part, np.float32(weight_decay))
         )

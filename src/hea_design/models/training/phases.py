@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import jax
 import jax.numpy as jnp
 import numpy as np
+import optax
 from sklearn.ensemble import ExtraTreesRegressor
 
 from hea_design.alloys import Cooling, Origin, StepKind
@@ -24,10 +25,12 @@ from hea_design.models.inputs import (
     Inputs,
 )
 from hea_design.models.network.features import features_of
-from hea_design.models.network.phases import FROZEN_IN_CASTING, PhaseNetwork, odds_of
+from hea_design.models.network.phases import PhaseNetwork, odds_of
 from hea_design.models.network.support import distances_from
 from hea_design.models.phase_odds import presence_of
 from hea_design.models.physics.descriptors import Features
+from hea_design.models.physics.kinetics import FROZEN_IN_CASTING
+from hea_design.models.physics.laws import CONSTITUENTS
 from hea_design.models.thermodynamics.teaching import Equilibria
 from hea_design.models.training.distillation import LEAST_ROWS, alloys_between, flat_features
 from hea_design.models.training.labels import Labels
@@ -42,7 +45,7 @@ _WITHOUT_ROUTE = 0.4
 _GIVING_WAY, _LEAST_SAY = 0.25, 0.05  # a database near measurements: how near, and what is left
 _LONG_HOLD_H, _SETTLED_ABOVE, _AS_CAST_WITHIN = 300, 0.5, 0.05  # the last two of the melting point
 _BETWEEN = 20_000
-_NAMES_WEIGHT = 0.7
+_NAMES_WEIGHT, _AMOUNTS_WEIGHT = 0.7, 2.0
 _WEIGHT_DECAY = 0.25
 
 
@@ -53,6 +56,7 @@ class PhaseExamples(NamedTuple):
     phase: Array  # (n, 6): probabilities, or zeros
     presence: Array  # (n, NAMED_PHASES): probabilities, or NaN
     is_equilibrium: Array  # (n,): it is of the temperature of the first step
+    amounts: Array  # (n, CONSTITUENTS): at that equilibrium, or NaN
 
 
 def phase_loss(params: Weights, batch: tuple[Features, PhaseExamples]) -> Array:
@@ -60,7 +64,13 @@ def phase_loss(params: Weights, batch: tuple[Features, PhaseExamples]) -> Array:
     features, examples = batch
     states: Any = PhaseNetwork().apply({"params": params}, features, examples.inputs)
     state = jnp.where(examples.is_equilibrium[:, None], states.equilibrium[0], states.after[-1])
-    return cross_entropy(*odds_of(state), examples.phase, examples.presence).mean()
+    amounts = optax.sigmoid_binary_cross_entropy(
+        states.amounts_at_equilibrium[0], jnp.nan_to_num(examples.amounts)
+    )
+    return jnp.mean(
+        cross_entropy(*odds_of(state), examples.phase, examples.presence)
+        + _AMOUNTS_WEIGHT * (amounts * jnp.isfinite(examples.amounts)).sum(axis=1)
+    )
 
 
 def cross_entropy(classes: Array, log_odds: Array, phase: Array, presence: Array) -> Array:
@@ -101,9 +111,7 @@ def phase_members(
 ) -> Iterator[Weights]:
     """The parameters of one `PhaseNetwork` after another, each with its own weighting of papers."""
     (inputs, labels, weights), random = measured, np.random.default_rng(seed)
-    own = PhaseExamples(
-        inputs, labels.phase, beside_class(labels.second), np.zeros(len(weights), bool)
-    )
+    own = _as_seen(inputs, labels.phase, beside_class(labels.second))
     in_bulk = weights * (inputs.origin != ORIGIN_CODES[Origin.FILM])
     given = (teachers.equilibria, _EQUILIBRIA_WEIGHT), (teachers.solvus, _SOLVUS_WEIGHT)
     taught = []
@@ -134,6 +142,12 @@ def phase_members(
         yield jax.device_get(start)
 
 
+def _as_seen(inputs: Inputs, phase: np.ndarray, presence: np.ndarray) -> PhaseExamples:
+    """At the ends of their routes, where papers give no amounts."""
+    no_amounts = np.full((len(phase), len(CONSTITUENTS)), np.nan, np.float32)
+    return PhaseExamples(inputs, phase, presence, np.zeros(len(phase), bool), no_amounts)
+
+
 def _initial(key: Array, features: Features, inputs: Inputs) -> Weights:
     return PhaseNetwork().init(key, features, inputs)["params"]
 
@@ -152,12 +166,8 @@ def _from_trees(
         trees = ExtraTreesRegressor(100, max_features=0.3, min_samples_leaf=2, random_state=0)
         return trees.fit(known[rows], values[rows], weights[rows]).predict(new).astype(np.float32)
 
-    examples = PhaseExamples(
-        between,
-        said(own.phase),
-        beside_class(said(own.presence[:, len(MATRICES) :])),
-        np.zeros(len(new), bool),
-    )
+    second = said(own.presence[:, len(MATRICES) :])
+    examples = _as_seen(between, said(own.phase), beside_class(second))
     return examples, np.full(len(new), _TREES_WEIGHT / len(new))
 
 
@@ -176,7 +186,9 @@ def _at_equilibrium(teacher: Equilibria, measured: Inputs) -> PhaseExamples:
     classes = [alone * none[:, None], fcc * bcc, alone * (1 - none[:, None]), (1 - fcc) * (1 - bcc)]
     phase = np.nan_to_num(np.column_stack(classes) * np.isfinite(none * fcc * bcc)[:, None])
     presence = np.where(phase.any(axis=1, keepdims=True), beside_class(second), teacher.presence)
-    return PhaseExamples(inputs, phase, presence, np.ones(len(phase), bool))
+    matrices, others = np.hsplit(teacher.amounts, [len(MATRICES)])
+    amounts = np.column_stack([matrices[:, 1] / matrices.sum(axis=1), others])
+    return PhaseExamples(inputs, phase, presence, np.ones(len(phase), bool), amounts)
 
 
 def _as_if_made(
@@ -189,8 +201,8 @@ def _as_if_made(
     homologous = (diagram.inputs.settings[:, 0, TEMP] + ZERO_CELSIUS_K) / melting_k
     held = np.flatnonzero(homologous > _SETTLED_ABOVE)
     cast = np.flatnonzero(abs(homologous - FROZEN_IN_CASTING) < _AS_CAST_WITHIN)
-    made = jax.tree.map(lambda column: column[np.append(held, cast)], diagram)
-    made.is_equilibrium[:] = False
+    chosen = jax.tree.map(lambda column: column[np.append(held, cast)], diagram)
+    made = _as_seen(chosen.inputs, chosen.phase, chosen.presence)
     made.inputs.settings[:, 0, TIME], made.inputs.known[:, 0, TIME] = _LONG_HOLD_H, 1
     made.inputs.cooling[:, 0] = COOLING_CODES[Cooling.WQ]
     made.inputs.steps[len(held) :] = NO_STEP

@@ -60,6 +60,12 @@ class Experiment:
         }
 
     @property
+    def note(self) -> str | None:
+        """The notes of all its specimens."""
+        results = self.standing.values()
+        return "; ".join(r.values["note"] for r in results if "note" in r.values) or None
+
+    @property
     def has_results(self) -> bool:
         """Whether any result that stands holds a measurement."""
         return any(not r.is_void and r.values.keys() & {*MEASURED} for r in self.results.values())

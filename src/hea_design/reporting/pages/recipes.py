@@ -134,6 +134,8 @@ def recipe_card(label: str, record: Record) -> Markup:
         ),
         "Phases": phrases.named_phases(record),
         "Classes": phrases.phase_odds(record),
+        "Unsupported": " and ".join(record["unsupported"]),
+        "Nearest": not record["nearest"] and "No measured alloy at hand is like it.",
         "Masses" if "masses_g" in record else f"Masses for {MASS_G:g} g": _masses(record),
     }
     return tag(
@@ -167,6 +169,7 @@ def measured_table(records: Sequence[Record], heading: str) -> Markup | None:
             "Test": phrases.unusual_test,
             **{style.TITLES[n]: lambda row, n=n: measured_cell(row, n) for n in PROPERTIES},
             "Phase": phrases.measured_phases,
+            "How near": lambda row: phrases.nearness(row) if "route_distance" in row else None,
             "Source": lambda row: source_link(row["source"]),
         },
         records,

@@ -1,13 +1,14 @@
 """Predicted alloys as text for a terminal of 80 columns."""
 
 import textwrap
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from hea_design.tables.phrases import (
     interval,
     likeliest_phase,
     measured_alloy,
     named_phases,
+    nearness,
     per_cent,
 )
 from hea_design.tables.tabular import Record
@@ -39,14 +40,20 @@ def alloy_table(
     lines = [_INDENT + heading]
     for number, (record, figures) in enumerate(zip(records, numbers, strict=True), start=1):
         lines += ["", *_recipe(str(record.get("id") or number), record), _INDENT + figures]
-        nearest = [f"nearest: {measured_alloy(row)}" for row in (record.get("nearest") or [])[:1]]
         phases = [f"phases: {named_phases(record)}"] if record.get("phase_presence") else []
-        for remark in [*phases, *remarks(record), *nearest]:
+        for remark in [*phases, *remarks(record), *_evidence(record)]:
             lines += wrapped(remark, _INDENT)
     lines += ["", "Medians, with 90 % intervals in brackets."]
-    if not all(record.get("in_domain", True) for record in records):
-        lines.append("Support NO: the training data hold nothing like this alloy, route and test.")
     return "\n".join(lines)
+
+
+def _evidence(record: Record) -> Iterator[str]:
+    if causes := record.get("unsupported"):
+        yield f"unsupported: the training data hold nothing like this {' and '.join(causes)}"
+    if nearest := record.get("nearest"):
+        yield f"nearest ({nearness(nearest[0])}): {measured_alloy(nearest[0])}"
+    elif "nearest" in record:
+        yield "nearest: none at hand is like it"
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -1,8 +1,6 @@
 """The published files that are not shipped: where each comes from, and fetching it."""
 
 import csv
-import hashlib
-import urllib.request
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
@@ -13,42 +11,45 @@ import platformdirs
 from hea_design.errors import InputError
 
 HOST = "https://raw.githubusercontent.com"
-_MOST_BYTES = 50 * 10**6
-_TIMEOUT_S = 60
+_TIMEOUT_S = 30
 
 
 class PublishedFile(NamedTuple):
-    """`file` is its place in the folder of data; the rest pins it in its authors' repository."""
+    """`file` is its place in the folder of data; the next four pin it in its repository."""
 
     file: str
     repository: str
     commit: str
     path: str
     sha256: str
+    licence: str
 
     def state_in(self, folder: Path) -> str:
         """`missing`, `whole`, or `changed` from the original."""
+        import pooch
+
         if not (folder / self.file).is_file():
             return "missing"
-        return "whole" if self._is((folder / self.file).read_bytes()) else "changed"
+        return "whole" if pooch.file_hash(str(folder / self.file)) == self.sha256 else "changed"
 
-    def download(self, folder: Path) -> None:
+    def download(self, folder: Path, host: str = HOST) -> None:
         """Fetch it, check it, and only then put it in its place."""
-        url = f"{HOST}/{self.repository}/{self.commit}/{quote(self.path)}"
-        try:
-            with urllib.request.urlopen(url, timeout=_TIMEOUT_S) as response:
-                data = response.read(_MOST_BYTES)
-        except OSError as error:
-            raise InputError(f"{url} could not be fetched ({error}): try again later") from None
-        if not self._is(data):
-            raise InputError(f"{url} does not match its checksum, and was not kept")
-        target = folder / self.file
-        target.parent.mkdir(parents=True, exist_ok=True)
-        (unfinished := target.with_suffix(".part")).write_bytes(data)
-        unfinished.replace(target)
+        import pooch
+        import requests
 
-    def _is(self, data: bytes) -> bool:
-        return hashlib.sha256(data).hexdigest() == self.sha256
+        url = f"{host.rstrip('/')}/{self.repository}/{self.commit}/{quote(self.path)}"
+        target, downloader = folder / self.file, pooch.HTTPDownloader(timeout=_TIMEOUT_S)
+        pooch.get_logger().setLevel("WARNING")
+        try:
+            pooch.retrieve(url, self.sha256, target.name, target.parent, downloader=downloader)
+        except requests.HTTPError as error:
+            raise InputError(f"{self.file} could not be fetched: {error}") from None
+        except requests.RequestException:
+            raise InputError(
+                f"{host} cannot be reached: check that you are online, and run this again"
+            ) from None
+        except ValueError:
+            raise InputError(f"{url} does not match its checksum, and was not kept") from None
 
 
 def published_files() -> list[PublishedFile]:

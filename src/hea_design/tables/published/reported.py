@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from hea_design.alloys import Alloy, Composition
+from hea_design.alloys import Alloy, Composition, Condition, Route
 from hea_design.alloys.elements import DEFAULT_ELEMENTS
 from hea_design.alloys.phase import SPELLINGS, NamedPhase, Phases, plain_spelling
 from hea_design.alloys.route import UNKNOWN_ROUTE
@@ -19,6 +19,9 @@ _MOST_TRACES_AT_PCT = 1.0
 _USUAL_STOP_PCT = 50
 ROUND_STRAINS_PCT = range(30, 85, 5)
 _MOST_REPEATS = 2
+_MATRIX, _INSOLUBLE = ("Co", "Fe", "Ni", "Mn", "Cu"), ("Nb", "Ta", "Zr", "Hf")
+_LEAST_MATRIX_AT_PCT, _LAVES_AT_PCT, _LAVES_MOST_PCT = 40, 4.5, 25
+_STRONG_CAST_MPA, _STRONG_MOST_PCT = 1600, 5
 _ALSO_SPELT = {
     NamedPhase.L12: r"ni3 ?\(?(al|ti, ?al)\w*",
     NamedPhase.B2: r"b2'",
@@ -63,6 +66,17 @@ def without_traces(at_pct: Mapping[str, float]) -> Composition:
     whole = Composition(at_pct)
     kept = {symbol: pct for symbol, pct in whole.items() if symbol in DEFAULT_ELEMENTS}
     return Composition(kept) if sum(kept.values()) >= 100 - _MOST_TRACES_AT_PCT else whole
+
+
+def is_compression_in_disguise(row: Measurement) -> bool:
+    """Listed as tension, but no casting so strong, or so rich in Laves phase, stretches so far."""
+    at_pct, strain = row.alloy.composition, row.elongation_pct or 0
+    if row.condition != Condition() or row.alloy.route != Route():
+        return False
+    matrix, insoluble = (sum(at_pct.get(s, 0) for s in each) for each in (_MATRIX, _INSOLUBLE))
+    is_laves = matrix >= _LEAST_MATRIX_AT_PCT and insoluble > _LAVES_AT_PCT
+    is_strong = (row.yield_mpa or 0) > _STRONG_CAST_MPA
+    return (is_laves and strain > _LAVES_MOST_PCT) or (is_strong and strain > _STRONG_MOST_PCT)
 
 
 def with_stopped_tests(rows: list[Measurement]) -> list[Measurement]:

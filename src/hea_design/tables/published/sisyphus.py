@@ -42,6 +42,7 @@ _HOTTEST_SHARE = 0.89  # of the mean melting point
 _MOST_YIELD_MPA = {"tension": 2500, "compression": 3500}
 _LEAST_MPA = {"any": 80, "without FCC": 400, "rolled": 500}
 _HEAVY_ROLLING_PCT, _ROLLED_MOST_PCT = 50, 25
+_LARGEST_FRACTION, _DUCTILE_HARDENING = 1.2, 1.4
 _SOFTENING_C, _SOFT_FCC_MOST_MPA = 1000, 850
 
 
@@ -52,10 +53,11 @@ def read_sisyphus(path: Path) -> Dataset:
     for record in records:
         with suppress(InputError):
             if not reported.is_in_standing_test_set(record["doi"]):
-                rows.append(_measurement(record))
+                rows.append(_without_fraction(_measurement(record)))
     ours = Dataset(rows).within(DEFAULT_ELEMENTS)
     rows = [row for row in ours if row.has_properties or row.phase]
     rows = [row for row in rows if _is_possible(row) and _fits_its_state(row)]
+    rows = [row for row in rows if not reported.is_compression_in_disguise(row)]
     return Dataset(reported.with_lost_treatments(reported.with_stopped_tests(rows)))
 
 
@@ -74,6 +76,19 @@ def _measurement(record: dict) -> Measurement:
         source=record["doi"].strip().lower(),
         collection=SISYPHUS,
     )
+
+
+def _without_fraction(row: Measurement) -> Measurement:
+    """A strain of 1.2 or less in a plainly ductile alloy was given as a fraction, so is unsure."""
+    yield_mpa, test = row.yield_mpa or 0, row.condition
+    is_ductile = (
+        row.phase == Phase.FCC
+        or (test.test == "compression" and test.test_temp_c >= _LEAST_HOT_WORK_C)
+        or (row.uts_mpa or 0) > _DUCTILE_HARDENING * yield_mpa > 0
+        or (row.phase is None and 0 < yield_mpa < _LEAST_MPA["rolled"])
+    )
+    is_unsure = is_ductile and (row.elongation_pct or 0) <= _LARGEST_FRACTION
+    return replace(row, elongation_pct=None) if is_unsure else row
 
 
 def _composition(record: dict) -> Composition:

@@ -4,6 +4,7 @@ import json
 import zipfile
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,11 +18,9 @@ from hea_design.tables.dataset import Dataset, Measurement
 from hea_design.tables.published.reported import without_traces
 
 SUPERALLOYS = "superalloys"
-_PROPERTIES = {
-    "Yield Strength": "yield_mpa",
-    "Ultimate Tensile Strength": "uts_mpa",
-    "Elongation": "elongation_pct",
-}
+_L12_SIZE = "l12_size_nm"
+# Not elongation, which goes by whether an alloy is cast or wrought: the set does not tell.
+_PROPERTIES = {"Yield Strength": "yield_mpa", "Ultimate Tensile Strength": "uts_mpa"}
 # Only the strengthening phase is given, and all of these alloys hold carbides too.
 _PHASES = {
     "GammaPrime": "FCC+L12+IM",
@@ -95,7 +94,7 @@ def read_aged_sizes(path: Path) -> Dataset:
     rows = []
     for record in pd.read_excel(path).to_dict("records"):
         at_pct = {str(name): pct for name, pct in record.items() if name in SYMBOLS and pct > 0}
-        *_, solution_c, solution_h, age_c, age_h, _ = record.values()
+        *_, solution_c, solution_h, age_c, age_h, size_nm = record.values()
         with suppress(InputError):
             steps = (
                 Step(StepKind.HOMOGENIZE, solution_c, solution_h),
@@ -103,8 +102,14 @@ def read_aged_sizes(path: Path) -> Dataset:
             )
             alloy = Alloy(without_traces(at_pct), Route(steps))
             source = alloy.composition.system
-            rows.append(Measurement(alloy, phase="FCC+L12", source=source, collection=SUPERALLOYS))
+            row = Measurement(alloy, phase="FCC+L12", source=source, collection=SUPERALLOYS)
+            rows.append(replace(row, extra={_L12_SIZE: size_nm}))
     return Dataset(rows)
+
+
+def l12_size_nm(row: Measurement) -> float | None:
+    """The measured size, for a row of `read_aged_sizes`."""
+    return row.extra.get(_L12_SIZE) if row.collection == SUPERALLOYS else None
 
 
 def read_solvus(path: Path) -> list[Solvus]:

@@ -13,7 +13,7 @@ from hea_design.alloys import Alloy, Condition, Cooling, Origin, Route, Step, St
 from hea_design.alloys.step import HEAT_TREATMENTS, SETTINGS_OF, STEP_UNITS, ZERO_CELSIUS_K
 from hea_design.errors import InputError
 from hea_design.tables.dataset import Dataset, Measurement
-from hea_design.tables.published.reported import reported_phases
+from hea_design.tables.published.reported import is_compression_in_disguise, reported_phases
 
 _PROPERTIES = {  # pattern of the name: our name, and our unit in the sheet's
     r"(tensile|compressive) yield str\w+": ("yield_mpa", 1e6),
@@ -79,6 +79,7 @@ def read_ultera(folder: str | os.PathLike[str]) -> Dataset:
     for key, values in specimens.items():
         with suppress(InputError):  # a process that routes cannot express, or a slip in the sheet
             rows.append(_measurement(key, values))
+    rows = [row for row in rows if not is_compression_in_disguise(row)]
     return Dataset(row for row in rows if row.has_properties or row.phase)
 
 

@@ -76,7 +76,7 @@ class Table:
     ) -> None:
         self.path = Path(source) if isinstance(source, str | os.PathLike) else None
         self._skip_bad_rows, self._alloy_required = skip_bad_rows, alloy_required
-        self._findings = Findings()
+        self._findings, self._blocks = Findings(), Blocks()
         mapping, names = dict(columns or {}), [field.name for field in own]
         with self._naming_the_table():
             named = {*(key_of(str(header)) for header in mapping), *names}
@@ -142,10 +142,8 @@ class Table:
         """The rows as measurements. A row with no route has `route`, or else an unknown one."""
         condition = condition or Condition()
         default = self.route if route is None else Route(route)
-        blocks = Blocks()
         for row in self.rows():
             try:
-                blocks.check(row, condition)
                 measurement = row.measurement(row.route or default or UNKNOWN_ROUTE, condition)
                 self.accept(row, measurement.alloy.route, measurement.condition)
                 if check:
@@ -167,6 +165,7 @@ class Table:
     def rows(self) -> Iterator[Row]:
         """Every readable row. The caller should `accept` or `reject` each, and then `conclude`."""
         findings = self._findings = Findings()
+        self._blocks = Blocks()
         with self._naming_the_table():
             for number, cells in self._body:
                 if cells in self._summaries:
@@ -190,10 +189,11 @@ class Table:
 
     def accept(self, row: Row, route: Route, condition: Condition) -> None:
         """Hold the text in and around the table against a row's final route and test."""
+        self._blocks.check(row, condition)
         if self.route and not route.covers(self.route):
             raise InputError(f"its route is {route}, but the table's heading says {self.route}")
         self._context.agree(row.number, row.cells, route, condition)
-        self._remarks.check(row.number, row.cells, row.composition, route, condition)
+        self._remarks.check(row, route, condition)
 
     def reject(self, row: Row, reason: object) -> None:
         """Count a row as bad."""

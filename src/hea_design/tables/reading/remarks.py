@@ -4,16 +4,16 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache, partial
 
-from hea_design.alloys import Composition, Condition, Route, StepKind
+from hea_design.alloys import Condition, Route, StepKind
 from hea_design.alloys.elements import ALLOYING_ELEMENTS
 from hea_design.alloys.properties import ELONGATION
 from hea_design.errors import Message
-from hea_design.tables.reading.cells import Cell
 from hea_design.tables.reading.columns.column import IGNORE, Column
 from hea_design.tables.reading.columns.lookalikes import is_about_its_row
 from hea_design.tables.reading.columns.process import NOT_DONE
 from hea_design.tables.reading.context import TEST_OR_ROUTE, Claim, claims_of
 from hea_design.tables.reading.free_text import OF_THE_FURNACE, remarks_in, stated
+from hea_design.tables.reading.row import Row
 
 _CODES = {"CR": "rolled", "CW": "rolled", "HR": "hot rolled", "HW": "hot worked"}
 _LONGEST = 200
@@ -55,15 +55,9 @@ class Remarks:
         ]
         self._seen: set[tuple[Route, Condition]] = set()
 
-    def check(
-        self,
-        number: int,
-        cells: list[Cell],
-        composition: Composition | None,
-        route: Route,
-        condition: Condition,
-    ) -> None:
+    def check(self, row: Row, route: Route, condition: Condition) -> None:
         """Note what this row's cells say that its alloy, route and test do not."""
+        number, cells, composition = row.number, row.cells, row.composition
         if self._of_all and (route, condition) not in self._seen:
             self._seen.add((route, condition))
             for column, note, claim in self._of_all:
@@ -77,7 +71,7 @@ class Remarks:
                     remedy = f"put the {symbol} in the composition"
                     claim = Claim(symbol, "formula", lambda *_: False, remedy)
                     self._first.setdefault(column, (number, str(text), claim))
-            if _says_stopped(column.header, str(text)) and self._is_exact_strain(cells):
+            if _says_stopped(column.header, str(text)) and _has_exact_strain(row):
                 remedy = "write its elongation as a lower bound, such as >50,"
                 claim = Claim(str(text), ELONGATION.column, lambda *_: False, remedy)
                 self._first.setdefault(column, (number, str(text), claim))
@@ -137,10 +131,9 @@ class Remarks:
         omitted = {kind for statement in remarks for kind in statement.omitted}
         return claims + [Claim(text, "route", partial(_lacks, omitted), remedy)] * bool(omitted)
 
-    def _is_exact_strain(self, cells: list[Cell]) -> bool:
-        strains = (c.number(cells[c.index]) for c in self._columns if c.field == ELONGATION.column)
-        is_listed = any(cells[c.index] for c in self._columns if c.field == "lower_bounds")
-        return not is_listed and any(strain and not strain.bound for strain in strains)
+
+def _has_exact_strain(row: Row) -> bool:
+    return ELONGATION.column in row.values.keys() - row.lower_bounds
 
 
 def _lacks(kinds: set[StepKind], route: Route, condition: Condition) -> bool:

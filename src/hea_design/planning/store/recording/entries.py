@@ -27,7 +27,9 @@ from hea_design.planning.store.result import (
     PENDING,
     TEST,
     Result,
+    numbers_in,
 )
+from hea_design.tables.dataset import NAMED
 from hea_design.tables.reading.reader import Table
 from hea_design.tables.reading.row import Row
 from hea_design.tables.reading.summaries import MEAN, SPREAD
@@ -92,6 +94,9 @@ class EntryReader:
                 f"{experiment.id} {name} sums up its other specimens, and was passed over."
             ] = None
             return None
+        if not name and self._is_summary(experiment, values):
+            self.notes["Rows that give the mean of an alloy's specimens were passed over."] = None
+            return None
         measurement = experiment.measurement(Result(values), self._settings.goal.condition)
         self._table.accept(row, measurement.alloy.route, measurement.condition)
         is_learned = values.keys() & {*MEASURED} and values.get("status") != LOST
@@ -141,6 +146,21 @@ class EntryReader:
         ):
             raise InputError(f"it may be {alike[0].id}: give its id, or else its route")
         return Experiment(id, self._ledger.rounds, alloy, is_named=bool(id))
+
+    def _is_summary(self, experiment: Experiment, values: Record) -> bool:
+        """Whether they say no more than `campaign status` does of several specimens."""
+        if len(experiment.standing) < 2 or not numbers_in(values):
+            return False
+        goal, wanted = self._settings.goal, self._settings.wanted
+        shown = experiment.summary(goal.condition, wanted) | experiment.usual_test(goal.condition)
+        shown |= {name: f">{shown[name]:.10g}" for name in shown["lower_bounds"] if shown.get(name)}
+        shown |= {
+            "phase": shown[NAMED],
+            "status": experiment.status(wanted),
+            "note": experiment.note,
+        }
+        known = Result.holding({name: value for name, value in shown.items() if value is not None})
+        return known.unknown(values).keys().isdisjoint([*shown, *MEASURED])
 
     def _check_is_no_specimen(self, id: str, alloy: Alloy | None) -> None:
         """A new id may be a suggested one with a letter added, or stand for a pending alloy."""
