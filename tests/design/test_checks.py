@@ -15,6 +15,10 @@ from hea_design.design.verdict import Verdict
         ("CoCrFeMnNi", "homogenize 1200C 24h > roll 90%", None),
         ("CoCrFeMnNi", "roll 90% > roll 90%", "too brittle"),
         ("MoNbTaW", "roll 50%", "too brittle"),
+        ("HfNbTaTiZr", "roll 90%", None),
+        ("Co45Cu15Nb40", "roll 20%", "too brittle"),
+        ("CoCrFeNiV0.7", "anneal 1200C 2h > roll 50% > age 800C 100h > roll 50%", "too brittle"),
+        ("MoNbTaW", "forge", "too brittle"),
         ("MoNbTaW", "forge 1000C 50%", "too brittle"),
         ("MoNbTaW", "forge 1800C 50%", None),
         # Copper lowers the solidus, but does not make this temperature hot for the matrix.
@@ -26,6 +30,13 @@ from hea_design.design.verdict import Verdict
 def test_a_recipe_must_be_makeable(model, formula, route, fault):
     checked = check(model, [Alloy(formula, route)], Goal(), guards=Guards(min_support=None))
     assert [fault in miss for miss in checked.misses[0]] == ([True] if fault else [])
+
+
+def test_strength_may_not_come_from_a_phase_that_the_goal_forbids(model):
+    aged = [Alloy("(CoCrNi)94Al3Ti3", "roll 70% > anneal 1100C 5min > age 750C 8h")]
+    phases = ("FCC", "FCC+IM", ())
+    broken = [check(model, aged, Goal(phase=phase)).broken["second_phases"][0] for phase in phases]
+    assert broken == [True, False, False]
 
 
 @pytest.mark.parametrize("limit", [["--max-density", 5], ["--max-cost", 1]])

@@ -34,9 +34,10 @@ def test_element_sensitivities_agree_with_finite_differences(model, instead_of):
         r for r in hd.explain(ALLOY, instead_of, model=model).records() if r["kind"] == "element"
     ]
     assert {r["input"] for r in records} == set(model.elements) - {instead_of}
-    for record in records:  # one-sided and of second order, since most elements are absent
-        moved = [with_more(record["input"], at_pct, instead_of) for at_pct in (0, 0.01, 0.02)]
-        assert_agrees(record, [-1.5, 2, -0.5] @ model.predict(moved).median / 0.01)
+    for record in records:
+        at_pct = 0.02 if record["value"] else 1  # an absent element gives its whole first at%
+        moved = [with_more(record["input"], more, instead_of) for more in (0, at_pct)]
+        assert_agrees(record, [-1, 1] @ model.predict(moved).median / at_pct)
 
 
 @pytest.mark.parametrize(

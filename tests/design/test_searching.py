@@ -30,7 +30,7 @@ def test_the_headline_gives_heavily_worked_3d_alloys_with_little_elongation(head
         assert alloy.yield_mpa >= 1500 and alloy.elongation_pct < 25 and alloy.phase == "FCC"
     breakdown = compiled(model.architecture.breakdown, quick=True)
     parts = np.asarray(breakdown(model.weights, headline.alloys.inputs).parts_mpa)
-    assert np.all(parts[:, 3] < 0.25 * parts.sum(axis=1))
+    assert np.all(parts[:, 3] < 0.1 * parts.sum(axis=1))
 
 
 def test_recipes_are_distinct_and_the_safest_is_first(headline):
@@ -86,6 +86,22 @@ def test_the_limit_that_blocks_is_named(model, goal, space, limit):
     assert not result.met
     assert limit in [blocker["limit"] for blocker in result.blockers]
     assert len(result.alloys) and all(alloy.misses for alloy in result.alloys)
+
+
+def test_a_guard_that_alone_stands_in_the_way_is_named_first(model):
+    space = DesignSpace("Co,Cr,Ni,W", ranges={"W": (0, 45)}, route="as-cast")
+    result = search(Goal(min_hardness_hv=600), space, model, effort=0.1)
+    assert [blocker["limit"] for blocker in result.blockers] == ["support", "hardness"]
+    assert "its composition" in result.blockers[0]["text"]
+    assert all(alloy.in_domain for alloy in result.alloys)
+
+
+def test_strong_and_ductile_with_a_second_phase_means_l12(model):
+    goal = Goal(min_yield_mpa=1000, min_elongation_pct=25, phase="FCC+IM")
+    result = search(goal, model=model, n=5, extrapolate=True)
+    assert result.met
+    for presence in (alloy.phase_presence for alloy in result.alloys):
+        assert presence["L12"] > 0.5 > presence["sigma"] + presence["Laves"]
 
 
 def test_a_space_of_one_alloy_gives_that_alloy(model):

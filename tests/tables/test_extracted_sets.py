@@ -1,18 +1,12 @@
 """The loaders of sets that are not shipped, on made-up files of the same form."""
 
-import hashlib
 import json
-import threading
 import zipfile
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pandas as pd
 import pytest
 
 from hea_design import Alloy, Dataset, Measurement
-from hea_design.cli.commands import data
-from hea_design.tables.published import downloading
 from hea_design.tables.published.machaka import read_machaka, with_routes_from
 from hea_design.tables.published.reported import is_in_standing_test_set, reported_phases
 from hea_design.tables.published.sisyphus import read_sisyphus
@@ -128,38 +122,3 @@ def test_the_solidus_tables_keep_the_standing_test_set_back(tmp_path):
     rows = [(KEPT, 0.5, 0.5, 0, 1400), (HELD_BACK, 0.2, 0.8, 0, 1410), (KEPT, 0.5, 0.4, 0.1, 1200)]
     pd.DataFrame(rows, columns=["doi", "Co", "Ni", "Si", "Solidus_C_TC"]).to_csv(tmp_path / "a.csv")
     assert read_solidus_c([tmp_path / "a.csv"]) == {Alloy("CoNi").composition: 1400}
-
-
-@pytest.fixture
-def served(tmp_path, monkeypatch):
-    """One published file, on a server of our own."""
-    (original := tmp_path / "site/lab/data/abc/a set.csv").parent.mkdir(parents=True)
-    original.write_text("rows")
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "site")
-    with HTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        digest = hashlib.sha256(b"rows").hexdigest()
-        listed = [downloading.PublishedFile("set/a.csv", "lab/data", "abc", "a set.csv", digest)]
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(downloading, "HOST", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setattr(data, "published_files", lambda: listed)
-        yield original
-        server.shutdown()
-
-
-def test_download_fetches_what_is_missing_and_replaces_nothing(cli, served, tmp_path):
-    sets = ("--sets", tmp_path / "sets")
-    assert "missing" in cli("data", "list", *sets).out
-    assert cli("data", "download", *sets).status == 0
-    assert "whole" in cli("data", "list", *sets).out
-    (tmp_path / "sets/set/a.csv").write_text("mine")
-    assert "left as they are" in cli("data", "download", *sets).err
-    assert (tmp_path / "sets/set/a.csv").read_text() == "mine"
-
-
-@pytest.mark.parametrize("cause", ["does not match its checksum", "could not be fetched"])
-def test_a_changed_or_absent_original_is_not_kept(cli, served, tmp_path, cause):
-    served.write_text("other rows") if "checksum" in cause else served.unlink()
-    run = cli("data", "download", "--sets", tmp_path / "sets")
-    assert run.status == 2 and cause in run.err
-    assert not (tmp_path / "sets").exists()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from hea_design.alloys import StepKind
+from hea_design.alloys.step import HOT_WORK
 from hea_design.design.grid.recipes import RecipeGrid
 from hea_design.design.optimise.archive import ScoredRecipes
 from hea_design.design.optimise.gradient_step import GradientStep
@@ -13,13 +14,17 @@ from hea_design.design.optimise.problem import SLACK, Problem
 # A change costs nothing if it takes less than this off each objective, and off the goal's odds.
 _IDLE_SHARE, _IDLE_ODDS_SHARE = 0.015, 0.06
 _MINOR_FRACTION = 0.03
-_USUAL_HOURS = {StepKind.HOMOGENIZE: 24.0, StepKind.ANNEAL: 1.0}
+_USUAL = [
+    (StepKind.HOMOGENIZE, "time_h", 24.0),
+    (StepKind.ANNEAL, "time_h", 1.0),
+    *((kind, "temp_c", 1200.0) for kind in (StepKind.HOMOGENIZE, *HOT_WORK)),  # if it is hotter
+]
 
 Variants = tuple[np.ndarray, np.ndarray]  # the row that each is a variant of, and its genes
 
 
 def tidied(problem: Problem, found: ScoredRecipes) -> ScoredRecipes:
-    """Each recipe without idle steps and minor elements, and with the usual holding times.
+    """Each recipe without idle steps and minor elements, and with the usual holds and heats.
 
     A change is kept if the recipe's objectives, odds and limits stay as good as they were at first.
     """
@@ -29,7 +34,7 @@ def tidied(problem: Problem, found: ScoredRecipes) -> ScoredRecipes:
     least_odds = _odds(start.probability) * (1 - _IDLE_ODDS_SHARE)
     least_margins = np.where(start.margins < SLACK, start.margins * (1 + _IDLE_SHARE), SLACK)
     changes: tuple[Callable[[RecipeGrid, np.ndarray], Variants], ...]
-    for changes in ((_without_a_step, _without_an_element), (_with_a_usual_time,)):
+    for changes in ((_without_a_step, _without_an_element), (_with_a_usual_setting,)):
         trying = np.arange(len(values))
         while len(trying):
             variants = [change(grid, found.genes[trying]) for change in changes]
@@ -75,14 +80,15 @@ def _without_an_element(grid: RecipeGrid, genes: np.ndarray) -> Variants:
     return rows[fewer], variants[fewer]
 
 
-def _with_a_usual_time(grid: RecipeGrid, genes: np.ndarray) -> Variants:
+def _with_a_usual_setting(grid: RecipeGrid, genes: np.ndarray) -> Variants:
     rows, variants = [], []
-    for kind, hours in _USUAL_HOURS.items():
+    for kind, setting, value in _USUAL:
         variant = genes.copy()
         variant[:, grid.route] = grid.routes.with_setting(
-            genes[:, grid.route], kind, "time_h", hours
+            genes[:, grid.route], kind, setting, value
         )
-        changed = np.flatnonzero(grid.snap(variant).keys != grid.snap(genes).keys)
+        is_allowed = (variant <= genes).all(axis=1) | (setting != "temp_c")
+        changed = np.flatnonzero(is_allowed & (grid.snap(variant).keys != grid.snap(genes).keys))
         rows.append(changed)
         variants.append(variant[changed])
     return np.concatenate(rows), np.concatenate(variants)

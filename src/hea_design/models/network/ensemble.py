@@ -6,27 +6,22 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from hea_design.alloys.phase import MATRICES, PHASES, Phase
+from hea_design.alloys.phase import PHASES, Phase
 from hea_design.models.arrays import Array, Weights, by_property, library_of
 from hea_design.models.inputs import Inputs
 from hea_design.models.model import Architecture
 from hea_design.models.network.features import features_of
+from hea_design.models.network.matrix import matrix_of
 from hea_design.models.network.melting import cautious_solidus_c
 from hea_design.models.network.member import USUAL_SCATTER, Member, MemberOutputs
 from hea_design.models.network.phases import USUAL_STATE, PhaseNetwork, PhaseStates, odds_of
 from hea_design.models.network.support import embedding, remoteness
 from hea_design.models.outputs import YIELD, Breakdown, Outputs
-from hea_design.models.phase_odds import presence_of
-from hea_design.models.physics.constitution import FCC_MATRIX, Constitution
+from hea_design.models.physics.constitution import Constitution
 from hea_design.models.physics.descriptors import Features
 from hea_design.models.physics.element_table import ElementTable
-from hea_design.models.physics.laws import CONSTITUENTS, by_constituent
 from hea_design.models.physics.route_summary import unstated_variance
 
-_SHARPNESS = 1.5
-_COMPOUND_PER_ATOM = 3  # of what does not dissolve, as in a Laves phase
-_IS_LAVES = np.equal(CONSTITUENTS, "Laves").astype(np.float32)
-_TAKES_UP = by_constituent(both=0, HCP=0, L12=0.5, B2=0, sigma=0, Laves=1, carbide=1, other=1)
 # A compound is never worked. Single BCC necks early in tension, and rolls better than that shows.
 _WORKABLE = np.array([{Phase.OTHER: 0, Phase.BCC: 2}.get(p, 1) for p in PHASES], np.float32)
 _MOST_SHIFT = 0.7  # in log yield, between one class and the mean
@@ -37,9 +32,7 @@ _PER_LOG_YIELD = by_property(
 )  # how far each moves with the route
 # Of the error that is left amid the data; two labs on one recipe differ by about this much of it.
 _LAB_SHARE = 0.6
-NAMES_NO_PHASES = (
-    "names_no_phases"  # in the weights of a model that saw too few named
-)
+NAMES_NO_PHASES = "names_no_phases"  # in the weights of a model that saw too few named
 
 
 def run_phases(phases: Weights, features: Features, inputs: Inputs) -> PhaseStates:
@@ -51,40 +44,18 @@ def run_phases(phases: Weights, features: Features, inputs: Inputs) -> PhaseStat
     return jax.vmap(run)(phases)
 
 
-def phases_for_members(states: PhaseStates, features: Features) -> tuple[Array, Constitution]:
-    """What a `Member` is told of the casting and of the route, from the output of `run_phases`."""
-    mean = PhaseStates(*(part.mean(axis=0) for part in states))
-    slots = len(mean.equilibrium)
-    classes, second = odds_of(jnp.concatenate([mean.cast[None], mean.after, mean.equilibrium]))
-    cast = jnp.concatenate([classes[0], presence_of(classes[0], second[0])], axis=1)
-    # A slight chance of a phase is mostly the networks' doubt, and earns no strength.
-    classes = (classes[1:] + 1e-9) ** _SHARPNESS
-    classes /= classes.sum(axis=-1, keepdims=True)
-    both = classes[..., PHASES.index(Phase.FCC_BCC), None]
-    presence = jnp.concatenate([both, presence_of(classes, second[1:])[..., len(MATRICES) :]], -1)
-    amounts = presence * jax.lax.logistic(
-        jnp.concatenate([mean.amounts_after, mean.amounts_at_equilibrium])
-    )
-    fcc = classes @ FCC_MATRIX + both[..., 0] / 2 - amounts[..., CONSTITUENTS.index("both")]
-    # What does not dissolve forms compounds, though too few for a paper to report.
-    excess = fcc * jnp.tanh(_COMPOUND_PER_ATOM * features.undissolved) - amounts @ _TAKES_UP
-    amounts += jnp.maximum(excess, 0)[..., None] * _IS_LAVES
-    after, stable = jnp.split(amounts, [slots + 1])
-    return cast, Constitution(classes[: slots + 1], fcc[: slots + 1], after, stable)
-
-
 def run_networks(
     weights: Weights, inputs: Inputs
 ) -> tuple[Features, Array, Constitution, MemberOutputs]:
     """The last state of every phase network, the phases that follow, and every member's outputs."""
     features = features_of(weights, inputs.fractions)
     states = run_phases(weights["phases"], features, inputs)
-    cast, phases = phases_for_members(states, features)
+    matrix = matrix_of(weights, inputs.fractions, features, states)
 
     def run(params: Weights) -> Any:
-        return Member().apply({"params": params}, features, cast, phases, inputs)
+        return Member().apply({"params": params}, matrix, inputs)
 
-    return features, states.after[:, -1], phases, jax.vmap(run)(weights["members"])
+    return features, states.after[:, -1], matrix.phases, jax.vmap(run)(weights["members"])
 
 
 def calibrated_phases(calibration: Weights, states: Array) -> tuple[Array, Array]:
@@ -138,7 +109,7 @@ def forward(weights: Weights, inputs: Inputs) -> Outputs:
     phases, second = calibrated_phases(calibration["phases"], states)
     by_class = _MOST_SHIFT * jnp.tanh(members.by_class.mean(axis=0) / _MOST_SHIFT)
     workable, hot_workable = (
-        (constitution.classes[:-1] @ weight).T for weight in (_WORKABLE, _WORKABLE.clip(max=1))
+        constitution.classes[:, :-1] @ weight for weight in (_WORKABLE, _WORKABLE.clip(max=1))
     )
     return Outputs(
         mean=members.mean.mean(axis=0),
@@ -173,7 +144,7 @@ def breakdown(weights: Weights, inputs: Inputs) -> Breakdown:
         stored_strain=state.strain * state.deformed,
         recrystallised=(1 - state.deformed) * (state.strain > 0),
         grain_size_um=jnp.where(is_given, inputs.grain_size_um[:, None], state.fineness**-2),
-        precipitated=phases.amounts[..., 1:].sum(axis=-1).T.clip(max=1),
+        precipitated=phases.amounts[..., 1:].sum(axis=-1).clip(max=1),
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from hea_design.models.arrays import Array, Weights
 from hea_design.models.compiling import compiled
 from hea_design.models.network.support import clusters_of, composition_view
-from hea_design.models.physics.descriptors import DESCRIPTORS, Features, describe, log_strengths
+from hea_design.models.physics.descriptors import DESCRIPTORS, Features, describe
 from hea_design.models.physics.element_table import ElementTable
 from hea_design.models.physics.solid_solution import atomic_volumes
 from hea_design.models.physics.solidus import solidus_weights
@@ -69,17 +69,16 @@ def features_of(weights: Weights, fractions: Array) -> Features:
     view, families = composition_view(fractions), scaling["families"]
     curves = jnp.stack([4 * fractions, view], axis=-1).reshape(len(fractions), -1)
     nearness = view @ families.T - (jnp.sum(view**2, 1)[:, None] + jnp.sum(families**2, 1)) / 2
-    solutes = fractions @ weights["priors"]
-    dissolved = weights["solubility"] * jnp.tanh(fractions / weights["solubility"])
-    matrix = dissolved / dissolved.sum(axis=1, keepdims=True)
-    shear_gpa = described[:, [DESCRIPTORS.index("shear_gpa")]]
-    log_fcc_strength, _ = log_strengths(matrix, weights["volumes"], shear_gpa).T
     return Features(
         vector=jnp.concatenate([scaled, curves], axis=1),
         family=jnp.exp(nearness / _FAMILY_WIDTH**2),
         melting_k=described[:, DESCRIPTORS.index("melting_k")],
-        log_fcc_strength=log_fcc_strength,
+        log_fcc_strength=described[:, DESCRIPTORS.index("log_fcc_strength")],
         log_bcc_strength=described[:, DESCRIPTORS.index("log_bcc_strength")],
-        undissolved=(fractions - dissolved).sum(axis=1),
-        solutes=4 * jnp.tanh(solutes / 3),
+        solutes=4 * jnp.tanh(fractions @ weights["priors"] / 3),
     )
+
+
+def undissolved(weights: Weights, fractions: Array) -> Array:
+    """How much (n, elements) of each element an FCC matrix of 3d metals cannot take up."""
+    return fractions - weights["solubility"] * jnp.tanh(fractions / weights["solubility"])

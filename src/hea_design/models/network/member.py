@@ -14,11 +14,11 @@ from hea_design.models.arrays import Array, by_property
 from hea_design.models.inputs import Inputs
 from hea_design.models.network.ductility import Ductility
 from hea_design.models.network.layers import Context, Correction, silu
+from hea_design.models.network.matrix import Matrix
 from hea_design.models.network.microstructure import Kinetics, Microstructure
 from hea_design.models.network.strength import Strength
 from hea_design.models.phase_odds import SINGLE_PHASE
-from hea_design.models.physics.constitution import FCC_MATRIX, Constitution
-from hea_design.models.physics.descriptors import Features
+from hea_design.models.physics.constitution import FCC_MATRIX
 
 # On the latent scale.
 USUAL_SCATTER = by_property(yield_mpa=0.2, elongation_pct=0.9, uts_mpa=0.15, hardness_hv=0.15)
@@ -50,17 +50,13 @@ class Uncertainty(nn.Module):
 
 
 class Member(nn.Module):
-    """The laws' constants from composition; then the route and its `phases`; then the test.
-
-    `cast` holds the probability of each class, and then of each named phase, in the casting.
-    """
+    """The laws' constants from the matrix; then the route and its phases; then the test."""
 
     width: int = 40
 
     @nn.compact
-    def __call__(
-        self, features: Features, cast: Array, phases: Constitution, inputs: Inputs
-    ) -> MemberOutputs:
+    def __call__(self, matrix: Matrix, inputs: Inputs) -> MemberOutputs:
+        features, cast, phases = matrix.features, matrix.cast, matrix.phases.swapped()
         hidden = nn.Dense(self.width, name="by_element")(features.vector)
         hidden = silu(hidden + nn.Dense(self.width, False, name="by_phase")(cast))
         origins = jax.nn.one_hot(inputs.origin, len(Origin))

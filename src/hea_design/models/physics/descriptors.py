@@ -33,16 +33,9 @@ class Features(NamedTuple):
     vector: Array  # (n, k): scaled descriptors, then two curves of each element's fraction
     family: Array  # (n, families): nearness to each family of measured alloys, for local effects
     melting_k: Array
-    log_fcc_strength: Array  # of what dissolves
+    log_fcc_strength: Array
     log_bcc_strength: Array
-    undissolved: Array  # the atomic fraction that an FCC matrix of 3d metals cannot take up
     solutes: Array  # (n, 2): how much they drive precipitation, and fill an FCC matrix
-
-
-def log_strengths(fractions: Array, volumes: Array, shear_gpa: Array) -> Array:
-    """The logs (n, 2) of the strength of a solid solution, if FCC and if BCC."""
-    strengths = misfit_strength_mpa(BOTH, fractions, volumes, shear_gpa, _POISSON)
-    return jnp.log(strengths + _STRENGTH_FLOOR_MPA)
 
 
 def describe(fractions: Array, table: ElementTable, volumes: Array) -> Array:
@@ -57,6 +50,7 @@ def describe(fractions: Array, table: ElementTable, volumes: Array) -> Array:
     mixing = jnp.sum(jnp.einsum("ne,kef->nkf", fractions, matrices) * fractions[:, None], axis=2)
     enthalpy, repulsion, squared, mixedness = jnp.split(mixing, 4, axis=1)
     mean = {name: means[:, column : column + 1] for column, name in enumerate(_MIXED)}
+    strengths = misfit_strength_mpa(BOTH, fractions, volumes, mean["shear_gpa"], _POISSON)
     return jnp.concatenate(
         [
             means,
@@ -66,7 +60,7 @@ def describe(fractions: Array, table: ElementTable, volumes: Array) -> Array:
             jnp.sqrt(squared + 25),
             mixedness,
             60 * enthalpy / (mean["melting_k"] * (mixedness + 0.1)),
-            log_strengths(fractions, volumes, mean["shear_gpa"]),
+            jnp.log(strengths + _STRENGTH_FLOOR_MPA),
         ],
         axis=1,
     )

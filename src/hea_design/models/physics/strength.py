@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 
@@ -16,6 +17,7 @@ ROOM_K = 25 + ZERO_CELSIUS_K
 _CUTTING = 0.5  # the power of its size with which small L1₂ hardens
 # Other phases are coarse: they bear load in proportion to their amount, and block few dislocations.
 _TRACES = np.array([0.05 if name == "L12" else 0.3 for name in CONSTITUENTS], np.float32)
+_MUSHY, _MUSHY_WIDTH = 0.9, 0.03  # of the mean melting point
 _CREEP_MPA, _USUAL_FRICTION_MPA = 500, 500  # the first at 0.6 Tm
 
 
@@ -83,6 +85,7 @@ def at_temperature(
         - law.creep_by_fineness * (room.grain_size + room.cold_work) / (room.total + friction)
     )
     left = (1 + (sum(parts) / _CREEP_MPA * jnp.exp(-log_creep)) ** 2) ** -0.5
+    left *= jax.lax.logistic((_MUSHY - temp_k / melting_k) / _MUSHY_WIDTH) + 1e-3
     return Mechanisms(*(part * left for part in parts)), left
 
 

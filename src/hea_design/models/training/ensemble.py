@@ -11,21 +11,19 @@ import numpy as np
 from hea_design.alloys import Origin
 from hea_design.alloys.elements import DEFAULT_ELEMENTS, price_date
 from hea_design.errors import InputError
-from hea_design.models.arrays import Array, Weights
+from hea_design.models.arrays import Weights
 from hea_design.models.compiling import compiled
 from hea_design.models.inputs import Inputs, encode
 from hea_design.models.model import Model
 from hea_design.models.network.ensemble import (
     ARCHITECTURE,
     NAMES_NO_PHASES,
-    phases_for_members,
     run_phases,
 )
 from hea_design.models.network.features import element_constants, features_of, fit_scaling
+from hea_design.models.network.matrix import Matrix, matrix_of
 from hea_design.models.network.support import fit_support
 from hea_design.models.outputs import ELONGATION, YIELD
-from hea_design.models.physics.constitution import Constitution
-from hea_design.models.physics.descriptors import Features
 from hea_design.models.physics.element_table import ElementTable
 from hea_design.models.training.calibration import calibrated
 from hea_design.models.training.distillation import distilled_examples
@@ -133,12 +131,9 @@ def _worth(row: Measurement) -> float:
     return (_KNOWN_ROUTE_WORTH if is_known else 1) * row.has_properties
 
 
-def _seen(
-    constants: Weights, phases: Weights, inputs: Inputs
-) -> tuple[Features, Array, Constitution]:
+def _matrix(constants: Weights, phases: Weights, inputs: Inputs) -> Matrix:
     features = features_of(constants, inputs.fractions)
-    cast, along = phases_for_members(run_phases(phases, features, inputs), features)
-    return features, cast, along.swapped()
+    return matrix_of(constants, inputs.fractions, features, run_phases(phases, features, inputs))
 
 
 @dataclass(frozen=True)
@@ -165,12 +160,8 @@ class _Trainer:
             (new_inputs, new_labels),
         )
         nothing = np.zeros(len(distilled), np.int32)
-        seen = compiled(_seen, quick=True)(self.constants, phases, inputs)
-        features, cast, along = jax.device_get(seen)
         examples = Examples(
-            features=features,
-            cast=cast,
-            phases=along,
+            matrix=jax.device_get(compiled(_matrix, quick=True)(self.constants, phases, inputs)),
             inputs=inputs,
             labels=labels,
             log_l12_nm=np.pad(self.log_l12_nm, (0, len(nothing)), constant_values=np.nan),

@@ -12,9 +12,8 @@ import optax
 from hea_design.models.arrays import Array, Weights, by_property
 from hea_design.models.compiling import compiled
 from hea_design.models.inputs import Inputs
+from hea_design.models.network.matrix import Matrix
 from hea_design.models.network.member import Member
-from hea_design.models.physics.constitution import Constitution
-from hea_design.models.physics.descriptors import Features
 from hea_design.models.training.labels import Labels
 
 _BATCH = 192
@@ -37,9 +36,7 @@ _WARM_UP = 0.05  # of the steps
 class Examples(NamedTuple):
     """Rows to train on."""
 
-    features: Features
-    cast: Array  # its phases, as `Member` takes them
-    phases: Constitution  # with alloys along the first axis
+    matrix: Matrix
     inputs: Inputs
     labels: Labels
     log_l12_nm: Array  # (n,): its measured size, or NaN
@@ -53,7 +50,7 @@ def member_loss(params: Weights, batch: Examples) -> Array:
     Each paper has an offset of its own, so that its habits are not put down to its alloys.
     """
     labels, is_real = batch.labels, batch.paper_share[:, None] > 0
-    predicted: Any = Member().apply({"params": params["member"]}, *_arguments(batch))
+    predicted: Any = Member().apply({"params": params["member"]}, batch.matrix, batch.inputs)
     offset = _OFFSET_GAIN * params["offsets"].reshape(OFFSET_SLOTS, -1)[batch.paper] * is_real
     log_scale = jnp.where(is_real, predicted.log_scale, jax.lax.stop_gradient(predicted.log_scale))
     error = (labels.latent - predicted.mean - offset * _OFFSET_SD) * jnp.exp(-log_scale)
@@ -86,10 +83,6 @@ def train_member(examples: Examples, row_weights: np.ndarray, steps: int, seed: 
     ]
 
 
-def _arguments(batch: Examples) -> tuple:
-    return batch.features, batch.cast, batch.phases.swapped(), batch.inputs
-
-
 def _given_grains(batches: Examples, random: np.random.Generator) -> Examples:
     """With half of the measured grain sizes given, so that both uses of the model are trained."""
     labels = batches.labels
@@ -99,7 +92,7 @@ def _given_grains(batches: Examples, random: np.random.Generator) -> Examples:
 
 
 def _initial(key: Array, example: Examples) -> Weights:
-    member = Member().init(key, *_arguments(example))["params"]
+    member = Member().init(key, example.matrix, example.inputs)["params"]
     return {"member": member, "offsets": jnp.zeros(len(_OFFSET_SD) * OFFSET_SLOTS)}
 
 
