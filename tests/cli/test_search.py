@@ -51,6 +51,7 @@ def test_an_unmet_goal_exits_3_with_what_blocks_it(cli):
 
 def test_extrapolation_must_be_asked_for(cli):
     odd = ("search", "--elements", "Cu,Hf,W", "--route", "as-cast", "--effort", 0.1)
+    odd += ("--test", "compression")
     refused = cli(*odd)
     assert refused.status == 3 and "--extrapolate" in refused.err
     assert cli(*odd, "--extrapolate").status == 0

@@ -17,10 +17,10 @@ from hea_design.design.verdict import Verdict
         ("MoNbTaW", "roll 50%", "too brittle"),
         ("HfNbTaTiZr", "roll 90%", None),
         ("Co45Cu15Nb40", "roll 20%", "too brittle"),
-        ("CoCrFeNiV0.7", "anneal 1200C 2h > roll 50% > age 800C 100h > roll 50%", "too brittle"),
-        ("MoNbTaW", "forge", "too brittle"),
+        ("CoCrFeNiV0.7", "anneal 1200C 2h > roll 50% > age 800C 100h > roll 90%", "too brittle"),
+        ("CoCrFeNiNb", "forge", "too brittle"),
         ("MoNbTaW", "forge 1000C 50%", "too brittle"),
-        ("MoNbTaW", "forge 1800C 50%", None),
+        ("Mo30Nb40Ti30", "forge 1400C 50%", None),
         # Copper lowers the solidus, but does not make this temperature hot for the matrix.
         ("Al17Cu2Mo27.5Nb11.5Ti19.5V22.5", "hot-roll 940C 90%", "too brittle"),
         ("CoCrCuFeNi", "homogenize 1150C 24h", "solidus"),

@@ -33,13 +33,14 @@ def test_a_row_is_shown_only_if_it_is_like(model, formula, route, test, is_shown
 
 
 def test_the_nearest_come_first_and_say_how_near(model):
+    rolled = f"{ANNEALED} > roll 7%"
     rows = [
         Measurement(Alloy(f"Co{50 - x}Fe{x}Ni50" if x else "CoNi", route), yield_mpa=200)
         for x, route in [
             (12, ANNEALED),
             (0, ANNEALED),
             (18, ANNEALED),
-            (3, f"{ANNEALED} > roll 7%"),
+            (3, rolled),
         ]
     ]
     found = nearest(model, rows, Alloy("CoNi", ANNEALED))

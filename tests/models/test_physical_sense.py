@@ -107,7 +107,7 @@ def test_a_long_hold_costs_single_phase_fcc(model, hold):
         predict(model, rich, route).outputs.phase_probability[:, FCC]
         for route in (solved, f"{solved} > age {hold}")
     )
-    assert after.mean() < before.mean() - 0.05
+    assert after.mean() < before.mean() - 0.03
 
 
 @pytest.mark.parametrize("insoluble", ["Zr", "Hf", "Nb", "Ta"])

@@ -136,7 +136,7 @@ def test_an_edited_row_stops_and_either_advice_works(branches, first, again, ame
     assert learned(branches[0]) == [
         (hd.Alloy(made(branches[0], edited)).formula, edited["yield_mpa"])
     ]
-    record(branches[1], [edited, first])
+    record(branches[1], [first, edited])
     assert yields(branches[1]) == sorted([first["yield_mpa"], edited["yield_mpa"]])
 
 
@@ -192,12 +192,12 @@ def test_a_mean_and_a_spread_are_no_specimens(campaign):
     assert yields(campaign.folder) == [500, 540]
 
 
-def test_the_status_table_of_two_specimens_adds_nothing(campaign, tmp_path):
+def test_the_status_table_of_two_specimens_adds_nothing(cli, campaign, tmp_path):
     results = [(1, 500, 30, "a"), (2, 541, 35, "b")]
     names = ("specimen", "yield_mpa", "elongation_pct", "note")
     record(campaign.folder, [FIRST | dict(zip(names, row, strict=True)) for row in results])
     before = journal(campaign.folder)
-    campaign.status(outlook=False).to_csv(tmp_path / "status.csv")
+    cli("campaign", "status", campaign.folder, "--output", tmp_path / "status.csv")
     record(campaign.folder, tmp_path / "status.csv")
     assert journal(campaign.folder) == before
     with pytest.raises(hd.InputError, match="amend"):

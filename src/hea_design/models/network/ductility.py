@@ -75,6 +75,7 @@ class Ductility(nn.Module):
         work_gpa = at_room.cold_work / 1000
         total_gpa = (at_room.total - _FREE_L12 / 2 * strengths.l12) / 1000
         harm = amounts @ jnp.exp(by_phase(self, "brittleness", LOG_BRITTLENESS))
+        harm *= (1 + jnp.exp(law.log_harm)) / 2
         coarseness = -2 * jnp.log(fineness) - _LOG_COARSE_UM
         harm += law.coarse_l12 * amounts[..., L12] * jax.lax.logistic(2 * coarseness)
         harm *= jnp.exp(law.by_coarseness * coarseness) * (1 - (1 - _BRITTLE_WHEN_HOT) * softened)

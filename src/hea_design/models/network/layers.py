@@ -29,7 +29,7 @@ class Context(NamedTuple):
 
     features: Features
     phases: Constitution
-    hidden: Array  # (n, width): of composition and cast phases
+    hidden: Array  # (n, width): of what is dissolved, and of the cast lattice
     fcc: Array  # the share of the casting's matrix that is FCC
     origins: Array  # (n, origins): 1 for the alloy's own
 

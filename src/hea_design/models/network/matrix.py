@@ -15,6 +15,13 @@ from hea_design.models.physics.constitution import FCC_MATRIX, Constitution
 from hea_design.models.physics.descriptors import Features
 from hea_design.models.physics.laws import CONSTITUENTS, by_constituent
 
+_BY_LATTICE = [
+    (Phase.FCC, Phase.FCC_IM),
+    (Phase.BCC, Phase.BCC_IM),
+    (Phase.FCC_BCC,),
+    (Phase.OTHER,),
+]
+_LATTICES = np.array([[phase in group for group in _BY_LATTICE] for phase in PHASES], np.float32)
 _SHARPNESS = 1.5
 _COMPOUND_PER_ATOM = 4.5  # of what does not dissolve, as in Ni₇Hf₂ or a Laves phase with Nb
 _IS_LAVES = np.equal(CONSTITUENTS, "Laves").astype(np.float32)
@@ -25,8 +32,14 @@ class Matrix(NamedTuple):
     """Alloys lie along the first axis of every array."""
 
     features: Features  # of what dissolves in it, but with the whole alloy's melting point
-    cast: Array  # the chance of each class, and then of each named phase, in the casting
+    cast: Array  # the chance that the casting is FCC, BCC, both or neither, whatever else it holds
     phases: Constitution
+
+    @property
+    def cast_fcc(self) -> Array:
+        """The share of the casting's matrix that is FCC."""
+        fcc, _, both, _ = self.cast.T
+        return fcc + both / 2
 
 
 def matrix_of(
@@ -35,7 +48,7 @@ def matrix_of(
     """`states` are those of every phase network, along their first axis."""
     mean = PhaseStates(*(part.mean(axis=0) for part in states))
     classes, second = odds_of(jnp.concatenate([mean.cast[None], mean.after, mean.equilibrium]))
-    cast = jnp.concatenate([classes[0], presence_of(classes[0], second[0])], axis=1)
+    cast = classes[0] @ _LATTICES
     # A slight chance of a phase is mostly the networks' doubt, and earns no strength.
     classes = (classes[1:] + 1e-9) ** _SHARPNESS
     classes /= classes.sum(axis=-1, keepdims=True)

@@ -8,7 +8,6 @@ import jax.numpy as jnp
 import numpy as np
 
 from hea_design.alloys import Origin
-from hea_design.alloys.phase import PHASES
 from hea_design.alloys.properties import PROPERTIES
 from hea_design.models.arrays import Array, by_property
 from hea_design.models.inputs import Inputs
@@ -18,7 +17,6 @@ from hea_design.models.network.matrix import Matrix
 from hea_design.models.network.microstructure import Kinetics, Microstructure
 from hea_design.models.network.strength import Strength
 from hea_design.models.phase_odds import SINGLE_PHASE
-from hea_design.models.physics.constitution import FCC_MATRIX
 
 # On the latent scale.
 USUAL_SCATTER = by_property(yield_mpa=0.2, elongation_pct=0.9, uts_mpa=0.15, hardness_hv=0.15)
@@ -60,7 +58,7 @@ class Member(nn.Module):
         hidden = nn.Dense(self.width, name="by_element")(features.vector)
         hidden = silu(hidden + nn.Dense(self.width, False, name="by_phase")(cast))
         origins = jax.nn.one_hot(inputs.origin, len(Origin))
-        context = Context(features, phases, hidden, cast[:, : len(PHASES)] @ FCC_MATRIX, origins)
+        context = Context(features, phases, hidden, matrix.cast_fcc, origins)
 
         structure = Kinetics(name="kinetics")(context, inputs)
         strengths = Strength(name="strength")(context, structure, inputs)

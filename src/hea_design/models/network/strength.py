@@ -11,7 +11,7 @@ from hea_design.models.inputs import Inputs
 from hea_design.models.network.layers import Constants, Context, Correction, by_phase, silu
 from hea_design.models.network.microstructure import Microstructure, by_history
 from hea_design.models.phase_odds import SINGLE_PHASE
-from hea_design.models.physics.constitution import FCC_MATRIX, SINGLE_FCC, spacing_effect
+from hea_design.models.physics.constitution import FCC_MATRIX, spacing_effect
 from hea_design.models.physics.laws import SECOND_PHASE_LOG_MPA, STRENGTH, TEST
 from hea_design.models.physics.route_summary import filled_settings
 from hea_design.models.physics.strength import (
@@ -40,7 +40,7 @@ class Strengths(NamedTuple):
 
 
 class Strength(nn.Module):
-    """Four mechanisms that add. Unless the alloy is single FCC, the data then correct their sum."""
+    """Four mechanisms that add. The data then correct them, but for those of an FCC matrix."""
 
     width: int = 24
 
@@ -72,27 +72,31 @@ class Strength(nn.Module):
         hidden = nn.Dense(self.width, False, name="of_state")(seen)
         hidden = silu(hidden + nn.Dense(self.width, name="of_alloy")(alloy))
         correction = Correction(1, name="correction")(hidden)[..., 0] / 3
-        corrected = correction * (1 - phases.classes @ SINGLE_FCC)
-        factor = jnp.exp(corrected + by_history(self, "history", context))
+        history = by_history(self, "history", context)
 
-        multiphase = (1 - SINGLE_PHASE)[:, None] / (
-            1 + _LEAST_MULTIPHASE - phases.classes[-1] @ SINGLE_PHASE
+        def corrected(parts: Mechanisms, fcc: Array, by: Array) -> Mechanisms:
+            *own, added = parts
+            in_matrix = jnp.exp(history + by * (1 - fcc))
+            added = added * jnp.exp(history + 2 * by)
+            return Mechanisms._make([*(part * in_matrix for part in own), added])
+
+        heated = corrected(heated, phases.fcc, correction)
+        last = Mechanisms(*(part[-1] for part in at_room))
+        fcc, chance = FCC_MATRIX[:, None], 1 - phases.classes[-1] @ SINGLE_PHASE
+        more = (1 - SINGLE_PHASE)[:, None] / (chance + _LEAST_MULTIPHASE)
+        if_class = last._replace(
+            solid_solution=friction_mpa(law, features, states.as_cast[-1], fcc, more * second[-1]),
+            second_phases=more * last.second_phases,
         )
-        if_class = (
-            friction_mpa(
-                law, features, states.as_cast[-1], FCC_MATRIX[:, None], multiphase * second[-1]
-            )
-            + (grains + work)[-1]
-            + multiphase * at_room.second_phases[-1]
-        )
-        by_class = jnp.log(if_class / at_room.total[-1]) - corrected[-1]
+        ratio = corrected(if_class, fcc, correction[-1]).total
+        ratio /= corrected(last, phases.fcc[-1], correction[-1]).total
         tested = compressed(Mechanisms(*(part[-1] for part in heated)), test, inputs.compression)
         return Strengths(
             at_room=at_room,
             l12=l12,
-            pressed=compressed(heated, test).total * factor,
+            pressed=compressed(heated, test).total,
             left=left,
             warmth=warmth,
-            parts_mpa=(jnp.stack(tested) * factor[-1]).T,
-            by_class=(by_class + (1 - SINGLE_FCC)[:, None] * correction[-1]).T,
+            parts_mpa=jnp.stack(tested, axis=1),
+            by_class=jnp.log(ratio).T,
         )

@@ -82,18 +82,12 @@ def _closeness(mixture: Weights, points: Array) -> Array:
     return mixture["log_weight"] - (squared + (centre**2 * precision).sum(axis=1)) / 2
 
 
-def fit_support(
-    table: ElementTable, inputs: Inputs, sources: Sequence[str], is_tested: np.ndarray
-) -> Weights:
-    """Fit the mixtures to measured alloys. Their edges are set on papers held out in turn.
-
-    A row that is not `is_tested`, as one with a hardness alone, says nothing of its test.
-    """
-    every_fold = np.unique(sources, return_inverse=True)[1] % _FOLDS
+def fit_support(table: ElementTable, inputs: Inputs, sources: Sequence[str]) -> Weights:
+    """Fit the mixtures to measured alloys. Their edges are set on papers held out in turn."""
+    folds = np.unique(sources, return_inverse=True)[1] % _FOLDS
     support = {}
     for name, view in _views(table, inputs).items():
-        rows = is_tested | (name != "test") | ~is_tested.any()
-        points, folds = np.asarray(view, np.float64)[rows], every_fold[rows]
+        points = np.asarray(view, np.float64)
         held_out = [
             -2 * np.logaddexp.reduce(_closeness(_mixture(points[~out]), points[out]), axis=1)
             for out in (folds == fold for fold in range(_FOLDS))

@@ -108,7 +108,7 @@ def _support_by_test(table: ElementTable, inputs: Inputs, rows: Dataset) -> Weig
     for test in TESTS:
         index = [i for i, row in enumerate(rows) if row.condition.test == test]
         sources = [rows[i].source for i in index]
-        fitted = fit_support(table, inputs.take(index), sources, np.ones(len(index), bool))
+        fitted = fit_support(table, inputs.take(index), sources)
         support[test] = {
             name: fitted[name] | {"edge": min(fitted[name]["edge"], edge)}
             for name, edge in _FARTHEST_EDGE.items()

@@ -7,11 +7,9 @@ import numpy as np
 
 from hea_design.alloys.phase import PHASES, Phase
 from hea_design.models.arrays import Array
-from hea_design.models.phase_odds import SINGLE_PHASE
 
 _FCC_SHARES = {Phase.FCC: 1, Phase.FCC_IM: 1, Phase.FCC_BCC: 0.5}
 FCC_MATRIX = np.array([_FCC_SHARES.get(phase, 0) for phase in PHASES], np.float32)
-SINGLE_FCC = FCC_MATRIX * SINGLE_PHASE
 
 
 class Constitution(NamedTuple):

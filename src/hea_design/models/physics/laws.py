@@ -95,6 +95,7 @@ class TestLaws(NamedTuple):
 class DuctilityLaws(NamedTuple):
     """Of what takes ductility away."""
 
+    log_harm: Array  # correction to LOG_BRITTLENESS, as amounts are only roughly known
     by_strain: Array
     by_work: Array
     by_strength: Array
@@ -141,7 +142,7 @@ STRENGTH = StrengthLaws(
     bcc_slope=Prior(0.4, 0.1, is_shared=True),
     depletion=Prior(0.4, 0.1, is_shared=True),
     log_peak_nm=Prior(3.2, 0.3, is_shared=True),
-    overageing=Prior(0.6, 0.09, is_shared=True),
+    overageing=Prior(0.7, 0.05, is_shared=True),
 )
 # Times about the root of the phase's fraction.
 SECOND_PHASE_LOG_MPA = Prior(
@@ -166,6 +167,7 @@ TEST = TestLaws(
     second_phase_compression=Prior(0.6, 0.15, is_shared=True),
 )
 DUCTILITY = DuctilityLaws(
+    log_harm=Prior(0, 0.4),
     by_strain=Prior(0.8, 0.19, is_shared=True),
     by_work=Prior(0.5, 0.12, is_shared=True),
     by_strength=Prior(0.4, 0.1, is_shared=True),

@@ -23,7 +23,6 @@ from hea_design.models.network.ensemble import (
 from hea_design.models.network.features import element_constants, features_of, fit_scaling
 from hea_design.models.network.matrix import Matrix, matrix_of
 from hea_design.models.network.support import fit_support
-from hea_design.models.outputs import ELONGATION, YIELD
 from hea_design.models.physics.element_table import ElementTable
 from hea_design.models.training.calibration import calibrated
 from hea_design.models.training.distillation import distilled_examples
@@ -84,7 +83,6 @@ def train_ensemble(
     worth = np.array(list(map(_worth, dataset)))
     log_l12_nm = np.log(np.array(list(map(l12_size_nm, dataset)), np.float32))
     trainer = _Trainer(constants, inputs, labels, log_l12_nm, papers, worth)
-    is_tested = labels.measured[:, [YIELD, ELONGATION]].any(axis=1)
 
     def ensemble(rows: np.ndarray, size: int) -> Weights:
         measured = (inputs, labels, phase_weights * rows)
@@ -95,7 +93,7 @@ def train_ensemble(
             if progress:
                 progress(next(done), total)
         rows, table = rows & mechanical, ElementTable(**constants["table"])
-        support = fit_support(table, inputs.take(rows), sources[rows].tolist(), is_tested[rows])
+        support = fit_support(table, inputs.take(rows), sources[rows].tolist())
         return constants | {"phases": phases, "members": _stacked(trained), "support": support}
 
     weights = ensemble(np.ones(len(dataset), bool), members)
