@@ -22,6 +22,8 @@ def nearest(model, rows, alloy, **test):
         ("CoCrNi", ANNEALED, Condition("tension", -196), False),
         ("CoCrNi", "roll 80%", Condition(), False),
         ("CoCrNi", "roll 80% > anneal 600C 1h", Condition(), False),
+        ("CoCrNi", "roll 80% > anneal 1100C 1h > anneal 900C 1h", Condition(), False),
+        ("CoCrNi", "roll 80% > anneal 1200C 1h", Condition(), False),
         ("CoCrNi", "as-cast", Condition(), False),
         ("CoCrNi", "wrought", Condition(), False),
         ("CrFeMnNi", ANNEALED, Condition(), False),

@@ -76,6 +76,7 @@ def test_a_given_grain_size_takes_the_place_of_the_predicted_one(model, cli, tmp
     options = ("--route", alloy.route, "--grain-size", 200, "--format", "json")
     rows = json.loads(cli("predict", "--input", table, *options).out)["alloys"]
     assert [row["yield_mpa"] for row in rows] == [fine.yield_mpa, coarse.yield_mpa]
+    assert [row["measured_grain_size_um"] for row in rows] == [1, 200]
 
 
 @pytest.mark.parametrize("options", [["0"], ["nan"], ["20", "--model", "paper"]])

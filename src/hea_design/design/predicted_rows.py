@@ -30,7 +30,6 @@ class PredictedRows(Tabular):
     limits: Goal
     seed: int
     progress: Callable[[float, float], None]
-    grain_size_um: float | None = None  # for the rows that give none
     _any_met: bool = False
 
     @property
@@ -68,7 +67,7 @@ class PredictedRows(Tabular):
         return whole
 
     def _columns(self, chunk: Dataset) -> dict:
-        predictions = Predictions.of(self.model, chunk, self.limits.condition, self.grain_size_um)
+        predictions = Predictions.of(self.model, chunk, self.limits.condition)
         checked = held_against(predictions, self.limits)
         added: dict[str, Any] = {}
         if self.goal:

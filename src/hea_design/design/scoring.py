@@ -24,7 +24,8 @@ GOAL_LIMITS = (*OBJECTIVES, "phase", "confidence")
 MARGINS = (*GOAL_LIMITS, *GUARDS)
 
 ROLLING_NEEDS_PCT = (5.0, 0.1)  # tensile elongation: this much, and this more for each % rolled
-HOT_WORK_NEEDS_PCT = (20.0, 0.25)  # the same, of strain in compression at that heat
+# The same, of strain in compression at the step's heat.
+ROLLING_PRESSES_PCT, HOT_WORK_NEEDS_PCT = (12.0, 0.2), (20.0, 0.25)
 FORBIDDEN_SHARE = 0.05  # of the yield may come from phases that the goal forbids
 YIELDING_NEEDS_PCT = 0.5  # with less, a tensile specimen may break before it shows its strength
 # One unit of each margin is about one standard error of a prediction, so that they can be summed.
@@ -164,9 +165,12 @@ def _workability(inputs: Inputs, outputs: Outputs) -> Array:
         least, by_reduction = needs_pct
         return xp.sqrt(strain_pct + 0.01) - xp.sqrt(least + by_reduction * 100 * reduction)
 
-    cold = margin(outputs.ductility_pct, ROLLING_NEEDS_PCT)
+    ductile = margin(outputs.ductility_pct, ROLLING_NEEDS_PCT)
+    # Compression tests of ductile alloys are stopped early, so tension may show more.
+    pressed_pct = xp.maximum(outputs.hot_strain_pct, outputs.ductility_pct)
+    cold = xp.minimum(ductile, margin(pressed_pct, ROLLING_PRESSES_PCT))
     soft = xp.log(HOT_WORK_MOST_MPA / outputs.flow_stress_mpa) / _FLOW_UNIT
-    hot = xp.minimum(margin(outputs.hot_strain_pct, HOT_WORK_NEEDS_PCT), xp.maximum(soft, cold))
+    hot = xp.minimum(margin(outputs.hot_strain_pct, HOT_WORK_NEEDS_PCT), xp.maximum(soft, ductile))
     margins = xp.where(is_kind(inputs.steps, *HOT_WORK) > 0, hot, _AMPLE)
     return xp.where(is_kind(inputs.steps, *COLD_WORK) > 0, cold, margins).min(axis=1)
 

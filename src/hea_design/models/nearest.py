@@ -8,7 +8,7 @@ import numpy as np
 
 from hea_design.alloys import Origin
 from hea_design.alloys.properties import PROPERTIES
-from hea_design.alloys.step import COLD_WORK, HOT_WORK
+from hea_design.alloys.step import COLD_WORK, HOT_WORK, ZERO_CELSIUS_K
 from hea_design.models.inputs import ORIGIN_CODES, REDUCTION, TEMP, Inputs, encode
 from hea_design.models.model import Model
 from hea_design.models.physics.kinetics import is_heating
@@ -19,12 +19,14 @@ from hea_design.tables.published.evidence import with_downloaded
 from hea_design.tables.tabular import Record
 
 _SHOWN = 3
+_OTHER_ORIGINS = [code for origin, code in ORIGIN_CODES.items() if origin != Origin.CAST]
 _CHUNK = 1024
 MOST_AT_PCT = 20  # of the atoms are other ones
-_MOST_TEST_GAP_C = 105
+_TEST_GAP_SHARE = 0.13  # of the temperature in kelvin
 # Each of these alone makes another route: reductions, °C, and log hours.
 _FINAL_ROLLING, _EARLIER_ROLLING, _LAST_HEAT_C, _LOG_HOURS = 0.35, 0.6, 130, 7
-_SETTLED = 0.68  # of the melting point: an anneal above it leaves little of what came before
+# Of the melting point. Above the second, one heat is like another for metal that was not rolled.
+_RECRYSTALLISING, _SETTLED = 0.56, 0.68
 _HOT_WORKED, _VAGUE = 0.6, 0.6  # the route distance for hot work, and for a setting left out
 _AT_PCT_PER_ROUTE = 15  # in ranking, what another route is worth
 _NO_YIELD_AT_PCT = 8  # a row with a yield says more than one without
@@ -56,27 +58,27 @@ class EndStates(NamedTuple):
         later = np.tri(inputs.steps.shape[1], k=-1, dtype=np.float32)
         is_final = heats @ later == 0
         last = heats * is_final
-        final, earlier = (
-            1 - np.prod(1 - rolls * reduction * when, axis=1) for when in (is_final, ~is_final)
+        recrystallises = (heats - last) * (homologous > _RECRYSTALLISING)
+        is_kept = ~is_final & (recrystallises @ later == 0)
+        final, earlier, kept = (
+            1 - np.prod(1 - rolls * reduction * when, axis=1)
+            for when in (is_final, ~is_final, is_kept)
         )
         # A casting counts as left at a high heat, and later rolling hides the heat before it.
-        heat = np.where(last.any(axis=1), (last * homologous).sum(axis=1), _SETTLED).clip(
-            max=_SETTLED
-        )
-        weight, is_settled = 1 - final, (heat / _SETTLED) ** 8
+        heat = np.where(last.any(axis=1), (last * homologous).sum(axis=1), _SETTLED)
+        heat = np.minimum(heat, _SETTLED + earlier)
+        weight, is_settled = 1 - final, np.minimum(heat / _SETTLED, 1) ** 8
         columns = [
             final / _FINAL_ROLLING,
-            weight * earlier / _EARLIER_ROLLING,
+            weight * np.maximum(earlier - kept, 0) / _EARLIER_ROLLING,
+            weight * kept / _EARLIER_ROLLING,
             weight * (heat - _SETTLED) * melting_k / _LAST_HEAT_C,
             weight * (last * log_hours).sum(axis=1) * (1 - is_settled) / _LOG_HOURS,
             weight * _HOT_WORKED * is_kind(inputs.steps, *HOT_WORK).any(axis=1),
-            *(inputs.origin == code for code in np.delete([*ORIGIN_CODES.values()], _CAST)),
+            *(inputs.origin == code for code in _OTHER_ORIGINS),
         ]
         missing = last * (1 - inputs.known[..., TEMP]) + rolls * (1 - inputs.known[..., REDUCTION])
         return cls(np.stack(columns, axis=1, dtype=np.float32), missing.any(axis=1))
-
-
-_CAST = ORIGIN_CODES[Origin.CAST]
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,7 +127,8 @@ class NearestMeasured:
         is_like = (routes < 1) & (
             (inputs.compression[:, None] == own.compression) | ~self.is_tested
         )
-        is_like &= abs(inputs.test_temp_c[:, None] - own.test_temp_c) <= _MOST_TEST_GAP_C
+        test_c = inputs.test_temp_c[:, None]
+        is_like &= abs(test_c - own.test_temp_c) <= _TEST_GAP_SHARE * (test_c + ZERO_CELSIUS_K)
         rows = np.flatnonzero(is_like.any(axis=0))
         at_pct = 50 * cdist(inputs.fractions, own.fractions[rows], "cityblock")
         alloy, place = np.nonzero(is_like[:, rows] & (at_pct <= MOST_AT_PCT))

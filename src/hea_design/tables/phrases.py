@@ -105,7 +105,7 @@ def nearness(record: Record) -> str:
 
 def duration(time_h: float) -> str:
     """A holding time, in minutes if it is under an hour."""
-    return f"{time_h:.4g} h" if time_h >= 1 else f"{60 * time_h:.4g} min"
+    return f"{time_h:.4g} h" if time_h >= 1 else f"{60 * time_h:.3g} min"
 
 
 def lab_offsets_text(offsets: Mapping[str, float]) -> str:

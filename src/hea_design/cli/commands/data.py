@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import urlsplit
 
 import typer
 
@@ -43,7 +44,9 @@ def download(
     from hea_design.tables.published.evidence import keep_as_evidence
     from hea_design.tables.published.sets import PublishedSets
 
-    if not mirror.startswith(("https://", "http://")):
+    if sets and sets.is_file():
+        raise InputError(f"--sets is the file {sets}: name a folder")
+    if (address := urlsplit(mirror)).scheme not in ("https", "http") or not address.netloc:
         raise InputError(f"--mirror is {mirror!r}: give an address that starts with https://")
     folder = sets or usual_folder()
     states = {each: each.state_in(folder) for each in published_files()}

@@ -1,6 +1,7 @@
 """`hea-design predict`: the properties of one alloy, or of each row of a table."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -79,10 +80,19 @@ def predict(
 
     from hea_design.design.predicted_rows import PredictedRows
 
-    surrogate.checked_grain_size(grain_size)
+    if surrogate.checked_grain_size(grain_size):
+        rows, carried = partial(_with_grain_size, rows, grain_size), {*carried, "grain_size_um"}
+    elif "grain_size_um" in carried and not surrogate.architecture.takes_grain_size:
+        note(f"The {surrogate.name} model knows no grain size, so that column has no effect.")
     with progress("Predicting") as report:
-        result = PredictedRows(surrogate, rows, count, carried, goal, seed, report, grain_size)
+        result = PredictedRows(surrogate, rows, count, carried, goal, seed, report)
         out.send(result, table=lambda rows: predict_text(rows, is_saved=out.path is not None))
+
+
+def _with_grain_size(
+    rows: Callable[[], Iterator[Measurement]], size_um: float | None
+) -> Iterator[Measurement]:
+    return (row if row.grain_size_um else replace(row, grain_size_um=size_um) for row in rows())
 
 
 def _survey(rows: Iterable[Measurement]) -> tuple[list[Measurement], int]:

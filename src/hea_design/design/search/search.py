@@ -122,9 +122,10 @@ def assumptions(problem: Problem, goal: Goal, guards: Guards) -> tuple[str, ...]
             f"and {limits['reduction_pct']:g} % a step"
         )
     support = "" if guards.min_support is None else "supported by the data, "
+    phases = ", no strength from forbidden phases" * bool(goal.phase)
     return (
         f"Goal: {goal}; {', '.join(aims)}.",
         f"Alloys: {grid.compositions}.",
         f"Routes: {routes}.",
-        f"Guards: {support}ductile enough to work, {SOLIDUS_GAP_C:g} °C under the solidus.",
+        f"Guards: {support}ductile enough to work, {SOLIDUS_GAP_C:g} °C under the solidus{phases}.",
     )

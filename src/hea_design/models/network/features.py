@@ -29,6 +29,11 @@ _FCC_ROOM_AT_PCT = {
 }  # fmt: skip
 # The most at% that stays dissolved there, for the elements that form compounds so soon.
 _FCC_SOLUBILITY_AT_PCT = {"Zr": 0.1, "Hf": 0.15, "Nb": 2.5, "Ta": 2.5}
+# How far a dissolved atom there can go to compounds other than sigma, where that is not wholly.
+_FORMING = {
+    **dict.fromkeys(("Co", "Cr", "Fe", "Ni"), 0.0),
+    **dict.fromkeys(("Mn", *_FCC_SOLUBILITY_AT_PCT), 0.25),
+}
 
 
 def element_constants(elements: Sequence[str]) -> Weights:
@@ -41,6 +46,7 @@ def element_constants(elements: Sequence[str]) -> Weights:
         "solidus": solidus_weights(elements),
         "volumes": atomic_volumes(elements, table),
         "solubility": np.array([_FCC_SOLUBILITY_AT_PCT.get(s, 1e4) / 100 for s in elements], "f4"),
+        "forming": np.array([_FORMING.get(s, 1) for s in elements], np.float32),
         "priors": np.where(matrix, 0, priors).astype(np.float32),
     }
 

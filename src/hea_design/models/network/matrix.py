@@ -25,6 +25,8 @@ _LATTICES = np.array([[phase in group for group in _BY_LATTICE] for phase in PHA
 _SHARPNESS = 1.5
 _COMPOUND_PER_ATOM = 4.5  # of what does not dissolve, as in Ni₇Hf₂ or a Laves phase with Nb
 _IS_LAVES = np.equal(CONSTITUENTS, "Laves").astype(np.float32)
+_IS_COMPOUND = by_constituent(both=0, HCP=0, L12=1, B2=1, sigma=0, Laves=1, carbide=1, other=1)
+_MOST_UNFORMED = 0.005
 _TAKES_UP = by_constituent(both=0, HCP=0, L12=0.5, B2=0, sigma=0, Laves=1, carbide=1, other=1)
 
 
@@ -60,8 +62,13 @@ def matrix_of(
     fcc = classes @ FCC_MATRIX + both[..., 0] / 2 - amounts[..., CONSTITUENTS.index("both")]
 
     # What does not dissolve forms compounds, though they may be too few for a paper to report.
-    left_out = undissolved(weights, fractions) * jnp.clip(2 * fcc[0, :, None] - 0.5, 0, 1)
+    in_fcc = jnp.clip(2 * fcc[0] - 0.5, 0, 1)
+    left_out = undissolved(weights, fractions) * in_fcc[:, None]
     least = jnp.tanh(_COMPOUND_PER_ATOM * left_out.sum(axis=1))
+    # And there can be no more of them than their formers can make.
+    formers = left_out.sum(axis=1) + (fractions - left_out) @ weights["forming"] + 1 - in_fcc
+    compounds, most = amounts @ _IS_COMPOUND + 1e-6, _COMPOUND_PER_ATOM * formers + _MOST_UNFORMED
+    amounts *= 1 + _IS_COMPOUND * (jnp.minimum(most / compounds, 1) - 1)[..., None]
     amounts += jnp.maximum(least - amounts @ _TAKES_UP, 0)[..., None] * _IS_LAVES
     dissolved = (fractions - left_out) / (1 - left_out.sum(axis=1, keepdims=True))
     own = features_of(weights, dissolved)._replace(melting_k=features.melting_k)

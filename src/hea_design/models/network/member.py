@@ -22,6 +22,7 @@ from hea_design.models.phase_odds import SINGLE_PHASE
 USUAL_SCATTER = by_property(yield_mpa=0.2, elongation_pct=0.9, uts_mpa=0.15, hardness_hv=0.15)
 SITUATION = 7 + len(Origin) - 1
 _STRONG_MPA = 1200
+_HARDEST_HV = 1050  # about that of sigma and Laves phases themselves
 
 
 class MemberOutputs(NamedTuple):
@@ -67,6 +68,7 @@ class Member(nn.Module):
         yield_mpa, left = strengths.parts_mpa.sum(axis=1), strengths.left[-1]
         uts_mpa = yield_mpa + 60 * left * plastic.root_strain * plastic.hardening
         hardness_hv = (strengths.pressed[-1] + 350 * left * plastic.indented) / 3.5
+        hardness_hv *= (1 + (hardness_hv / _HARDEST_HV) ** 4) ** -0.25
         log_yield, log_uts, log_hardness = jnp.unstack(
             jnp.log(jnp.stack([yield_mpa, uts_mpa, hardness_hv]))
         )

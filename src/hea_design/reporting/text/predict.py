@@ -43,5 +43,7 @@ def _remarks(record: Record, own: list[str], in_full: bool) -> Iterator[str]:
         yield f"in {test}"
     if measured := phrases.measured_values(record, "measured_"):
         yield f"measured: {measured}"
+    if size_um := record.get("measured_grain_size_um"):
+        yield f"measured grain size: {size_um:g} µm"
     if record["warning"]:
         yield f"warning: {record['warning']}"

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
+from zipfile import BadZipFile
 
 from hea_design.alloys import Composition
 from hea_design.alloys.elements import DEFAULT_ELEMENTS
@@ -67,7 +68,15 @@ class PublishedSets:
         return read_solidus_c(map(self._path, names)) if self.folder else {}
 
     def _read(self, read: Callable[[Path], Iterable[Row]], name: str) -> Iterable[Row]:
-        return read(self._path(name)) if self.folder else ()
+        if not self.folder:
+            return ()
+        path = self._path(name)
+        try:
+            return read(path)
+        except (ValueError, LookupError, BadZipFile):
+            raise InputError(
+                f"{path} is damaged: delete it, and run `hea-design data download`"
+            ) from None
 
     def _path(self, name: str) -> Path:
         if not (path := Path(self.folder or "", name)).exists():
