@@ -15,7 +15,7 @@ from hea_design.design.verdict import Verdict
         ("CoCrFeMnNi", "homogenize 1200C 24h > roll 90%", None),
         ("CoCrFeMnNi", "roll 90% > roll 90%", "too brittle"),
         ("MoNbTaW", "roll 50%", "too brittle"),
-        ("HfNbTaTiZr", "roll 90%", None),
+        ("HfNbTaTiZr", "homogenize 1200C 24h > roll 90%", None),
         ("Al24Nb12Ti14V45Zr5", "roll 90%", "too brittle"),
         ("Co45Cu15Nb40", "roll 20%", "too brittle"),
         ("CoCrFeNiV0.7", "anneal 1200C 2h > roll 50% > age 800C 100h > roll 90%", "too brittle"),

@@ -25,7 +25,7 @@ MARGINS = (*GOAL_LIMITS, *GUARDS)
 
 ROLLING_NEEDS_PCT = (5.0, 0.1)  # tensile elongation: this much, and this more for each % rolled
 # The same, of strain in compression at the step's heat.
-ROLLING_PRESSES_PCT, HOT_WORK_NEEDS_PCT = (12.0, 0.2), (20.0, 0.25)
+ROLLING_PRESSES_PCT, HOT_WORK_NEEDS_PCT = (10.0, 0.2), (20.0, 0.25)
 FORBIDDEN_SHARE = 0.05  # of the yield may come from phases that the goal forbids
 YIELDING_NEEDS_PCT = 0.5  # with less, a tensile specimen may break before it shows its strength
 # One unit of each margin is about one standard error of a prediction, so that they can be summed.
@@ -157,7 +157,7 @@ def score(weights: Weights, inputs: Inputs, outputs: Outputs, limits: Limits) ->
 def _workability(inputs: Inputs, outputs: Outputs) -> Array:
     """The margin of the worst working step.
 
-    For hot work the alloy must be ductile at that heat, and soft, unless it could be rolled cold.
+    For hot work the alloy must be ductile at that heat, and either soft or as ductile when cold.
     """
     xp, reduction = library_of(*inputs, *outputs), filled_reductions(inputs)
 
@@ -166,11 +166,10 @@ def _workability(inputs: Inputs, outputs: Outputs) -> Array:
         return xp.sqrt(strain_pct + 0.01) - xp.sqrt(least + by_reduction * 100 * reduction)
 
     ductile = margin(outputs.ductility_pct, ROLLING_NEEDS_PCT)
-    # Compression tests of ductile alloys are stopped early, so tension may show more.
-    pressed_pct = xp.maximum(outputs.hot_strain_pct, outputs.ductility_pct)
-    cold = xp.minimum(ductile, margin(pressed_pct, ROLLING_PRESSES_PCT))
+    cold = xp.minimum(ductile, margin(outputs.hot_strain_pct, ROLLING_PRESSES_PCT))
     soft = xp.log(HOT_WORK_MOST_MPA / outputs.flow_stress_mpa) / _FLOW_UNIT
-    hot = xp.minimum(margin(outputs.hot_strain_pct, HOT_WORK_NEEDS_PCT), xp.maximum(soft, ductile))
+    soft = xp.maximum(soft, margin(outputs.ductility_pct, HOT_WORK_NEEDS_PCT))
+    hot = xp.minimum(margin(outputs.hot_strain_pct, HOT_WORK_NEEDS_PCT), soft)
     margins = xp.where(is_kind(inputs.steps, *HOT_WORK) > 0, hot, _AMPLE)
     return xp.where(is_kind(inputs.steps, *COLD_WORK) > 0, cold, margins).min(axis=1)
 

@@ -95,7 +95,8 @@ class Ductility(nn.Module):
         return Plasticity(
             root_strain=tested + is_pressed * (compressive[-1] - tested),
             root_ductility=tensile[_ROOM, :-1].T,
-            root_hot_strain=compressive[:-1].T,
+            # Compression tests of ductile alloys are stopped early, so tension may show more.
+            root_hot_strain=jnp.maximum(compressive, tensile[_HEATED])[:-1].T,
             hardening=in_tension + is_pressed * (in_compression - in_tension),
             indented=indented,
             hidden=hidden[_HEATED, -1],

@@ -22,8 +22,10 @@ from hea_design.models.physics.descriptors import Features
 from hea_design.models.physics.element_table import ElementTable
 from hea_design.models.physics.route_summary import unstated_variance
 
-# A compound is never worked. Single BCC necks early in tension, and rolls better than that shows.
-_WORKABLE = np.array([{Phase.OTHER: 0, Phase.BCC: 2}.get(p, 1) for p in PHASES], np.float32)
+# A compound is never worked, and BCC with a second phase cleaves easily. Single BCC necks early in
+# tension, and rolls better than that shows.
+_BY_CLASS = {Phase.OTHER: 0, Phase.BCC_IM: 0.6, Phase.BCC: 3}
+_WORKABLE = np.array([_BY_CLASS.get(phase, 1) for phase in PHASES], np.float32)
 _MOST_SHIFT = 0.7  # in log yield, between one class and the mean
 # How much of the strength that second phases add shows in each property.
 _SECOND_PHASE_EFFECT = by_property(yield_mpa=1, elongation_pct=-1.5, uts_mpa=0.6, hardness_hv=0.8)

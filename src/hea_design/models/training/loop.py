@@ -22,7 +22,7 @@ _LEARNING_RATE = 0.012
 _WEIGHT_DECAY = 0.4
 _TAIL = 4.0  # degrees of freedom of the Student-t loss
 _PROPERTY_WEIGHTS = by_property(yield_mpa=1, elongation_pct=0.7, uts_mpa=0.4, hardness_hv=0.4)
-_GRAIN_WEIGHT, _L12_SIZE_WEIGHT, _BOUND_WEIGHT = 1.0, 1.0, 0.5
+_GRAIN_WEIGHT, _L12_SIZE_WEIGHT = 1.0, 1.0
 _OFFSET_SD = by_property(
     yield_mpa=0.08, elongation_pct=0.4, uts_mpa=0.08, hardness_hv=0.08
 )  # of a whole paper, on the latent scale
@@ -55,10 +55,7 @@ def member_loss(params: Weights, batch: Examples) -> Array:
     log_scale = jnp.where(is_real, predicted.log_scale, jax.lax.stop_gradient(predicted.log_scale))
     error = (labels.latent - predicted.mean - offset * _OFFSET_SD) * jnp.exp(-log_scale)
     exact = (_TAIL + 1) / 2 * jnp.log1p(error**2 / _TAIL) + log_scale
-    properties = (
-        jnp.where(labels.is_bound, _BOUND_WEIGHT * jax.nn.softplus(1.5 * error), exact)
-        * labels.measured
-    )
+    properties = jnp.where(labels.is_bound, jax.nn.softplus(1.5 * error), exact) * labels.measured
     last = jax.tree.map(lambda field: field[-1], predicted.structure.states)
     grain_error = labels.log_grain_um + 2 * jnp.log(last.fineness)
     # The size that a paper gives for worked metal is not that of whole grains.
