@@ -24,7 +24,7 @@ _CHUNK = 1024
 MOST_AT_PCT = 20  # of the atoms are other ones
 _TEST_GAP_SHARE = 0.13  # of the temperature in kelvin
 # Each of these alone makes another route: reductions, °C, and log hours.
-_FINAL_ROLLING, _EARLIER_ROLLING, _LAST_HEAT_C, _LOG_HOURS = 0.35, 0.6, 130, 7
+_FINAL_ROLLING, _EARLIER_ROLLING, _LAST_HEAT_C, _LOG_HOURS = 0.2, 0.6, 130, 7
 # Of the melting point. Above the second, one heat is like another for metal that was not rolled.
 _RECRYSTALLISING, _SETTLED = 0.56, 0.68
 _HOT_WORKED, _VAGUE = 0.6, 0.6  # the route distance for hot work, and for a setting left out
@@ -69,7 +69,7 @@ class EndStates(NamedTuple):
         heat = np.minimum(heat, _SETTLED + earlier)
         weight, is_settled = 1 - final, np.minimum(heat / _SETTLED, 1) ** 8
         columns = [
-            final / _FINAL_ROLLING,
+            (final / _FINAL_ROLLING) ** 0.5,
             weight * np.maximum(earlier - kept, 0) / _EARLIER_ROLLING,
             weight * kept / _EARLIER_ROLLING,
             weight * (heat - _SETTLED) * melting_k / _LAST_HEAT_C,
