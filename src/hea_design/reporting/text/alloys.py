@@ -11,6 +11,7 @@ from hea_design.tables.phrases import (
     nearness,
     per_cent,
 )
+from hea_design.tables.published.evidence import evidence_file
 from hea_design.tables.tabular import Record
 
 WIDTH = 80
@@ -44,6 +45,8 @@ def alloy_table(
         for remark in [*phases, *remarks(record), *_evidence(record)]:
             lines += wrapped(remark, _INDENT)
     lines += ["", "Medians, with 90 % intervals in brackets."]
+    if any(record.get("nearest") == [] for record in records) and not evidence_file().exists():
+        lines.append("`hea-design data download` adds measured alloys to compare with.")
     return "\n".join(lines)
 
 
@@ -59,7 +62,7 @@ def _evidence(record: Record) -> Iterator[str]:
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     """One line a row, with each column as wide as its longest cell."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return ["  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows]
 
 
 def wrapped(text: str, indent: str = "", hanging: int = 2) -> list[str]:
