@@ -51,7 +51,7 @@ class Replay:
             done = done + batch
         return len(done)
 
-    def biased(self) -> "Replay":
+    def biased(self) -> Replay:
         """The same run in a lab whose results are low, by more for some compositions."""
         rng = np.random.default_rng([1, self.seed])
         fractions = [[row.alloy.composition.get(e, 0) for e in ELEMENTS] for row in self.rows]

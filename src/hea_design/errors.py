@@ -30,7 +30,7 @@ class Message(str):
 
     parts: tuple[str | Option, ...]
 
-    def __new__(cls, *parts: object) -> "Message":
+    def __new__(cls, *parts: object) -> Message:
         flat: list[str | Option] = []
         for part in parts:
             part = part.message if isinstance(part, InputError) else part
@@ -41,7 +41,7 @@ class Message(str):
         return message
 
     @classmethod
-    def joined(cls, separator: str, items: Iterable[object]) -> "Message":
+    def joined(cls, separator: str, items: Iterable[object]) -> Message:
         """`separator.join`, which keeps the options."""
         return cls(*[part for item in items for part in (separator, item)][1:])
 
@@ -68,7 +68,7 @@ class InputError(ValueError):
         *parts: object,
         field: str | None = None,
         row: int | None = None,
-        causes: Iterable["InputError"] = (),
+        causes: Iterable[InputError] = (),
     ) -> None:
         self.message = Message(*parts)
         super().__init__(str(self.message))

@@ -51,7 +51,7 @@ def test_gradients_are_finite_at_absent_elements_and_match_differences(model):
         ]
         return (model.run(ends[0]).mean[0].sum() - model.run(ends[1]).mean[0].sum()) / 2
 
-    absent = 3e-4 * (np.array(model.elements) == "Mo").astype("f4")
+    absent = 3e-4 * ((np.array(model.elements) == "Mo") - inputs.fractions[0])  # the sum stays 1
     assert slope(fractions=absent) == pytest.approx(by_fraction[0] @ absent, rel=0.03)
     hotter = np.zeros_like(inputs.settings)
     hotter[0, 2, 0] = 2

@@ -62,7 +62,12 @@ def test_a_search_page_draws_hovers_and_sorts(opened, result_of, tmp_path):
         table.get_by_text("Yield (MPa)").click()
         cells = table.locator("tbody td:nth-child(3)").all_inner_texts()
         assert [float(cell.split()[0]) for cell in cells] == expected
-    assert page.locator("article a[href^='https://doi.org/10.']").count() >= len(records)
+
+
+def test_measured_alloys_link_to_their_papers(opened, cli, tmp_path):
+    route = "roll 80% > anneal 800C 1h"
+    assert cli("predict", "CoCrFeMnNi", "--route", route, "-o", tmp_path / "p.html").status == 0
+    assert opened(tmp_path / "p.html").locator("article a[href^='https://doi.org/10.']").count()
 
 
 def test_users_text_stays_text(opened, cli, tmp_path):

@@ -42,7 +42,7 @@ class Composition(Mapping[str, float]):
                 raise InputError(f"{symbol} is under {SMALLEST_AT_PCT:g} at%: leave it out")
 
     @classmethod
-    def from_wt_pct(cls, wt_pct: Mapping[str, float]) -> "Composition":
+    def from_wt_pct(cls, wt_pct: Mapping[str, float]) -> Composition:
         """The composition with these proportions by weight."""
         return cls(weight_to_atoms(_checked_amounts(wt_pct)))
 
@@ -75,7 +75,7 @@ class Composition(Mapping[str, float]):
         return self._text([f"{value:.7g}" for value in _rounded_to_100(at_pct)])
 
     def _text(self, amounts: list[str]) -> str:
-        return _unmistakable("".join(map(str.__add__, self, amounts)))
+        return _unmistakable("".join(map(str.__add__, self, amounts, strict=True)))
 
     def __getitem__(self, symbol: str) -> float:
         return self._at_pct[symbol]

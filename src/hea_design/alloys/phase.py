@@ -65,7 +65,7 @@ class Phase(StrEnum):
     OTHER = "other"
 
     @classmethod
-    def parse(cls, text: str) -> "Phase":
+    def parse(cls, text: str) -> Phase:
         """The class of text such as `fcc`, `FCC+L12` or `BCC + BCC + Laves`."""
         return Phases.parse(str(text)).phase
 
@@ -87,7 +87,7 @@ class Phases:
 
     @staticmethod
     @lru_cache(maxsize=1024)
-    def parse(text: str) -> "Phases":
+    def parse(text: str) -> Phases:
         """Read phases as users write them. A class's name reads as what it leaves open."""
         found = []
         for name in map(_main_name, _JOINS.split(plain_spelling(text))):
@@ -99,7 +99,7 @@ class Phases:
         return Phases.of([None] if found == [NamedPhase.OTHER] else found)
 
     @classmethod
-    def of(cls, found: Iterable[NamedPhase | None]) -> "Phases":
+    def of(cls, found: Iterable[NamedPhase | None]) -> Phases:
         """From one entry a phase, with None for one that has no name."""
         found = list(found)
         twice = [NamedPhase.OTHER for matrix in MATRICES if found.count(matrix) > 1]
@@ -115,14 +115,14 @@ class Phases:
             return Phase.FCC if fcc else Phase.BCC
         return Phase.FCC_IM if fcc else Phase.BCC_IM
 
-    def refines(self, other: "Phases") -> bool:
+    def refines(self, other: Phases) -> bool:
         """Whether `other` is no more than this one's class, or this with some names left open."""
         is_open = other.has_unnamed or other.phase == Phase.FCC_BCC == str(other)
         is_within = self.phase == other.phase and other.names <= self.names
         is_within &= other.names < self.names or not self.has_unnamed
         return self != other and is_open and is_within
 
-    def named_by(self, other: "Phases") -> "Phases":
+    def named_by(self, other: Phases) -> Phases:
         """`other` if it says the same in more detail, and else this."""
         return other if other.refines(self) else self
 

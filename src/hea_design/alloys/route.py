@@ -63,7 +63,7 @@ class Route:
         object.__setattr__(self, "steps", checked)
         object.__setattr__(self, "origin", origin)
 
-    def covers(self, other: "Route") -> bool:
+    def covers(self, other: Route) -> bool:
         """Whether all that `other` says of each of its steps is also said here."""
         return all(any(own.covers(step) for own in self) for step in other)
 

@@ -26,7 +26,7 @@ class StepKind(StrEnum):
     AGE = "age"
 
     @classmethod
-    def parse(cls, text: str) -> "StepKind":
+    def parse(cls, text: str) -> StepKind:
         """The kind with this name, in any of its usual spellings."""
         for kind, names in _KIND_NAMES.items():
             if text == kind or re.fullmatch(names, str(text).strip(), re.IGNORECASE):
@@ -44,7 +44,7 @@ class Cooling(StrEnum):
     FC = "FC"
 
     @classmethod
-    def parse(cls, text: str) -> "Cooling":
+    def parse(cls, text: str) -> Cooling:
         """The cooling that text such as `WQ`, `air cooled` or `10 K/min` names."""
         if rate := re.fullmatch(_COOLING_RATE, normalized(str(text)).strip(), re.IGNORECASE):
             _, hours, _ = STEP_UNITS[(rate[2] or rate[3]).lower()]
@@ -159,7 +159,7 @@ class Step:
             object.__setattr__(self, "cooling", Cooling.parse(self.cooling))
 
     @classmethod
-    def parse(cls, text: str) -> "Step":
+    def parse(cls, text: str) -> Step:
         """Read text such as `anneal 800C 1h WQ` or `annealed at 800 °C for 1 hour`."""
         text = " ".join(normalized(text).split())
         name = STEP_NAME.search(text)
@@ -193,7 +193,7 @@ class Step:
         """The settings that are known, with the cooling."""
         return {name: v for name, v in vars(self).items() if v is not None and name != "kind"}
 
-    def covers(self, other: "Step") -> bool:
+    def covers(self, other: Step) -> bool:
         """Whether this is the same step, with all of its known settings and perhaps more."""
         return self.kind == other.kind and other.settings.items() <= self.settings.items()
 

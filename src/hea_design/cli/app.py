@@ -64,7 +64,7 @@ def main() -> None:
         sys.exit(INTERRUPTED)
 
 
-def _stop_if_interrupted(unraisable: "sys.UnraisableHookArgs") -> None:
+def _stop_if_interrupted(unraisable: sys.UnraisableHookArgs) -> None:
     """Ctrl-C inside JAX's garbage-collection callback would be printed, and then ignored."""
     if unraisable.exc_type is KeyboardInterrupt:
         os._exit(INTERRUPTED)

@@ -125,7 +125,7 @@ def row_check(model: str) -> Callable[[Measurement], None]:
     return check
 
 
-def load_model(model: str, evidence: Iterable[Path] | None = None) -> "Surrogate":
+def load_model(model: str, evidence: Iterable[Path] | None = None) -> Surrogate:
     """The model of `--model` and `--evidence`. This loads JAX, so check other input first."""
     model_folder(model)
     measured = sum((read_input(path) for path in evidence or ()), Dataset())

@@ -83,7 +83,7 @@ class Goal:
         }
 
     @classmethod
-    def from_dict(cls, values: dict[str, Any]) -> "Goal":
+    def from_dict(cls, values: dict[str, Any]) -> Goal:
         """The inverse of `to_dict`. Unknown keys are errors."""
         return from_plain(cls, values, "the goal")
 

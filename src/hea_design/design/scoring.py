@@ -53,7 +53,7 @@ class Guards:
     min_support: float | None = 0.0
 
     @classmethod
-    def of(cls, guards: "Guards | None", extrapolate: bool) -> "Guards":
+    def of(cls, guards: Guards | None, extrapolate: bool) -> Guards:
         """These guards or the usual ones, and with `extrapolate` none on support."""
         return replace(guards or cls(), min_support=None) if extrapolate else guards or cls()
 
@@ -73,7 +73,7 @@ class Limits(NamedTuple):
     applies: Array  # one flag for each of MARGINS
 
     @classmethod
-    def of(cls, goal: Goal, model: Model, guards: Guards | None = None) -> "Limits":
+    def of(cls, goal: Goal, model: Model, guards: Guards | None = None) -> Limits:
         """Refuses a goal about a property that the model does not predict."""
         guards = guards or Guards()
         for quantity in PROPERTIES.values():

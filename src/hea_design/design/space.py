@@ -121,7 +121,7 @@ class DesignSpace:
         return plain
 
     @classmethod
-    def from_dict(cls, values: dict[str, Any]) -> "DesignSpace":
+    def from_dict(cls, values: dict[str, Any]) -> DesignSpace:
         """The inverse of `to_dict`. Unknown keys are errors."""
         return from_plain(cls, values, "the design space")
 

@@ -32,7 +32,7 @@ class Verdict:
             is_open = is_lower_bound[..., column] & (spare < 0)
             self._spare[quantity.name] = np.where(is_open, np.nan, spare)
         if goal.phase:
-            self._spare["phase"] = np.subtract(phase_probability, LEAST_PHASE_PROBABILITY)
+            self._spare["phase"] = np.asarray(phase_probability) - LEAST_PHASE_PROBABILITY
 
     def breaks(self, *limits: str) -> np.ndarray:
         """Whether any of these limits is known to be broken; with none named, any at all."""

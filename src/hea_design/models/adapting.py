@@ -82,7 +82,7 @@ def _with_own_columns(learned: Dataset, evidence: Dataset) -> Dataset:
     return Dataset(whole[row].pop() if whole[row] else row for row in learned)
 
 
-def train_published(sets: "PublishedSets", labels: Path | None, **settings: Any) -> Surrogate:
+def train_published(sets: PublishedSets, labels: Path | None, **settings: Any) -> Surrogate:
     """Train from nothing on the published sets and the labels, as the default model is."""
     from hea_design.models.training.ensemble import train_ensemble
     from hea_design.models.training.teachers import Teachers

@@ -1,7 +1,7 @@
 """What code needs in order to run on NumPy and on JAX arrays alike."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from hea_design.alloys.properties import PROPERTIES
 
 Array = Any  # a NumPy array, a JAX array or a tracer
 Weights = dict[str, Any]  # nested string-keyed dicts of arrays
-Columns = TypeVar("Columns", bound=tuple)  # a named tuple of arrays, each with one row an alloy
 
 
 def library_of(*arrays: Array) -> Any:
@@ -26,7 +25,9 @@ def by_property(**values: float) -> np.ndarray:
     return np.array([values[column] for column in PROPERTIES], np.float32)
 
 
-def in_batches(run: Callable[[np.ndarray], Columns], count: int, size: int) -> Columns:
+def in_batches[Columns: tuple](
+    run: Callable[[np.ndarray], Columns], count: int, size: int
+) -> Columns:
     """`run(rows)` over `count` rows. The last batch is filled up, as each shape compiles anew."""
     parts = [run(np.arange(start, start + size) % count) for start in range(0, count, size)]
     return type(parts[0])(*(np.concatenate(each)[:count] for each in zip(*parts, strict=True)))

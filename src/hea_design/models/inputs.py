@@ -33,7 +33,7 @@ class Inputs(NamedTuple):
     test_temp_c: Array  # (n,)
     grain_size_um: Array  # (n,): as measured at the end of the route, or 0 to predict it
 
-    def take(self, rows: Any) -> "Inputs":
+    def take(self, rows: Any) -> Inputs:
         """The batch of these rows."""
         return Inputs(*(column[rows] for column in self))
 

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import jax
 import numpy as np
@@ -40,7 +40,7 @@ class Architecture:
     properties: tuple[str, ...] = tuple(PROPERTIES)
     refusal: Callable[[Alloy, Condition], str | None] | None = None
     breakdown: Callable[[Weights, Inputs], Any] | None = None
-    run: Callable[["Model", Inputs], Outputs] | None = None
+    run: Callable[[Model, Inputs], Outputs] | None = None
     takes_grain_size: bool = False
 
 
@@ -130,9 +130,6 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.identity}>"
-
-
-AnyModel = TypeVar("AnyModel", bound=Model)
 
 
 def weights_digest(weights: Weights) -> str:

@@ -50,7 +50,7 @@ class EndStates(NamedTuple):
     is_vague: np.ndarray  # a setting that decides it is left out
 
     @classmethod
-    def of(cls, model: Model, inputs: Inputs) -> "EndStates":
+    def of(cls, model: Model, inputs: Inputs) -> EndStates:
         """From the last heating, and the rolling before and after it."""
         melting_k = inputs.fractions @ model.table.melting_k
         homologous, log_hours, reduction = filled_settings(inputs, melting_k)
@@ -94,7 +94,7 @@ class NearestMeasured:
 
     @staticmethod
     @lru_cache(maxsize=4)
-    def of(model: Model) -> "NearestMeasured":
+    def of(model: Model) -> NearestMeasured:
         """The look-up for the model's rows and the downloaded ones, if they are of its elements."""
         rows = with_downloaded(model.evidence).within(model.elements)
         inputs = encode(rows.alloys, model.elements, rows.conditions)

@@ -57,7 +57,7 @@ class Outputs(NamedTuple):
         """Standard deviation of one new measurement."""
         return (self.model_sd**2 + self.noise_sd**2) ** 0.5
 
-    def take(self, rows: Any) -> "Outputs":
+    def take(self, rows: Any) -> Outputs:
         """The outputs of these rows."""
         return Outputs(*(column[rows] for column in self))
 

@@ -64,7 +64,7 @@ class Predictions(Tabular):
         alloys: Alloy | Iterable[Alloy] | Dataset,
         condition: Condition,
         grain_size_um: float | None = None,
-    ) -> "Predictions":
+    ) -> Predictions:
         """Predict alloys with this test and grain size, or a dataset's rows each with its own."""
         grain_size_um = model.checked_grain_size(grain_size_um)
         if isinstance(alloys, Dataset):
@@ -94,7 +94,7 @@ class Predictions(Tabular):
         """The upper ends."""
         return from_latent(self.outputs.mean + Z_90 * self.outputs.sd)
 
-    def with_columns(self, **columns: Sequence[Any] | np.ndarray) -> "Predictions":
+    def with_columns(self, **columns: Sequence[Any] | np.ndarray) -> Predictions:
         """The same predictions with more fields, one value an alloy."""
         plain = {k: v.tolist() if isinstance(v, np.ndarray) else v for k, v in columns.items()}
         return replace(self, added={**self.added, **plain})
@@ -105,7 +105,7 @@ class Predictions(Tabular):
 
         return replace(self, added={name: [*map(plain, v)] for name, v in self.added.items()})
 
-    def take(self, rows: Sequence[int] | np.ndarray) -> "Predictions":
+    def take(self, rows: Sequence[int] | np.ndarray) -> Predictions:
         """The predictions of these rows, in this order."""
         index = np.asarray(rows, int)
 
@@ -174,7 +174,7 @@ class Predictions(Tabular):
         return Prediction(self.alloys[index], self.take([index]).records()[0])
 
     def __iter__(self) -> Iterator[Prediction]:
-        return map(Prediction, self.alloys, self.records())
+        return map(Prediction, self.alloys, self.records(), strict=True)
 
     def __repr__(self) -> str:
         return f"<Predictions of {len(self)} alloys by {self.model.identity}>"

@@ -20,7 +20,7 @@ class Surrogate(Model):
     """
 
     @classmethod
-    def load(cls, model: Model | Location = "default") -> "Surrogate":
+    def load(cls, model: Model | Location = "default") -> Surrogate:
         """Load `default`, `paper`, or the folder that `save` or `hea-design train` wrote.
 
         A model that is already loaded is given back.

@@ -31,7 +31,7 @@ class Fits:
     @classmethod
     def of(
         cls, rows: Rows, rng: np.random.Generator, seeds: int, steps: int, tick: Callable[[], None]
-    ) -> "Fits":
+    ) -> Fits:
         """Train each of `NETWORKS` from `seeds` starts, and call `tick` after each."""
         predicted, networks = {}, {}
         for inputs, target in NETWORKS:

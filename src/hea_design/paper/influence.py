@@ -32,7 +32,7 @@ class Influence:
     lasso_shares_pct: np.ndarray  # (15,): signed shares of the composition lasso's weights
 
     @classmethod
-    def of(cls, fits: Fits) -> "Influence":
+    def of(cls, fits: Fits) -> Influence:
         """Derivatives the fitted yield networks at every row."""
         rows, inputs = fits.rows, fits.rows.task("all inputs", "yield").inputs
         raised, slopes = jax.device_get(_probe(fits.yield_networks, inputs))

@@ -27,7 +27,7 @@ class Rows:
     trains: np.ndarray
 
     @classmethod
-    def printed(cls) -> "Rows":
+    def printed(cls) -> Rows:
         """The 44 rows with every error in them."""
         rows = printed_rows()
         return cls._of(
@@ -39,7 +39,7 @@ class Rows:
         )
 
     @classmethod
-    def corrected(cls) -> "Rows":
+    def corrected(cls) -> Rows:
         """The 43 corrected rows. A phase is still given by its lattices alone."""
         rows = corrected_table()
         return cls._of(
@@ -51,7 +51,7 @@ class Rows:
         )
 
     @classmethod
-    def _of(cls, ids: list, columns: list, properties: list, phases: list, stopped: list) -> "Rows":
+    def _of(cls, ids: list, columns: list, properties: list, phases: list, stopped: list) -> Rows:
         yield_mpa, elongation_pct = np.array(properties).T[..., None]
         lattices = np.array([[name in phase for name in LATTICES] for phase in phases], float)
         measured = {"yield": yield_mpa, "elongation": elongation_pct, "phase": lattices}

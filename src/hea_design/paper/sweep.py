@@ -61,7 +61,7 @@ class Sweep:
         seeds: int,
         steps: int,
         tick: Callable[[], None],
-    ) -> "Sweep":
+    ) -> Sweep:
         """Sweep twice: on all training rows, and with eight of them set aside to choose by."""
         task, measured, test = rows.task("all inputs", "yield"), rows.yield_mpa, ~rows.trains
 

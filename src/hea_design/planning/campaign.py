@@ -54,7 +54,7 @@ class Campaign:
         effort: float = 1.0,
         extrapolate: bool = False,
         reference: Mapping[str, float] | None = None,
-    ) -> "Campaign":
+    ) -> Campaign:
         """Start a campaign: write `campaign.toml` into `folder`."""
         from hea_design.design.grid.compositions import CompositionGrid
 
@@ -91,7 +91,7 @@ class Campaign:
         return [*model_files(self._model_name(settings)), *evidence]
 
     @property
-    def model(self) -> "Surrogate":
+    def model(self) -> Surrogate:
         """The model given the results so far, for `predict`, `search` and `tune`, or to `save`."""
         return self._state(self.settings, reading(self.folder)).model
 
@@ -101,8 +101,8 @@ class Campaign:
         candidates: CandidateList | None = None,
         *,
         seed: int | None = None,
-        progress: "Progress | None" = None,
-    ) -> "Suggestions":
+        progress: Progress | None = None,
+    ) -> Suggestions:
         """Issue a round of `n` alloys, from a search or from `candidates`, with its sheets."""
         settings = self.settings
         count = checked_count(Option("n"), settings.batch_size if n is None else n, 1, MAX_BATCH)
@@ -121,7 +121,7 @@ class Campaign:
         columns: Mapping[str, str] | None = None,
         skip_bad_rows: bool = False,
         sheet: str | None = None,
-    ) -> "Recorded":
+    ) -> Recorded:
         """Take in a table of results: all of it or, if a row is bad, none. Safe to repeat."""
         settings = self.settings
         options = {"columns": columns, "skip_bad_rows": skip_bad_rows, "sheet": sheet}
@@ -141,8 +141,8 @@ class Campaign:
         candidates: CandidateList | None = None,
         *,
         outlook: bool = True,
-        progress: "Progress | None" = None,
-    ) -> "Status":
+        progress: Progress | None = None,
+    ) -> Status:
         """Where the campaign stands. The `outlook` plans one more round, without issuing it."""
         settings = self.settings
         allowed, notes = self._allowed(candidates, settings) if outlook else (None, [])
@@ -191,7 +191,7 @@ class Campaign:
     def _model_name(self, settings: Settings) -> Location:
         return settings.model if settings.model in SHIPPED_NAMES else self.folder / settings.model
 
-    def _state(self, settings: Settings, ledger: Ledger) -> "CampaignState":
+    def _state(self, settings: Settings, ledger: Ledger) -> CampaignState:
         name = self._model_name(settings)
         sha256 = read_manifest(name)["sha256"]
         evidence = sum((read_table(self.folder / file) for file in settings.evidence), Dataset())

@@ -25,17 +25,17 @@ class Suggestions(Tabular):
     round: int
     goal: Goal
     seed: int
-    predictions: "Predictions"
+    predictions: Predictions
     sheets: Record
     notes: tuple[str, ...] = ()
 
     @property
-    def model(self) -> "Model":
+    def model(self) -> Model:
         """The model that chose them, which knows the results so far."""
         return self.predictions.model
 
     @property
-    def alloys(self) -> list["Prediction"]:
+    def alloys(self) -> list[Prediction]:
         """The alloys, with their predicted fields as attributes."""
         return list(self.predictions)
 

@@ -56,7 +56,7 @@ class Measurement:
         """Whether any strength, strain or hardness was measured."""
         return any(getattr(self, name) is not None for name in PROPERTIES)
 
-    def bare(self) -> "Measurement":
+    def bare(self) -> Measurement:
         """The measurement alone, without where it came from or a user's own columns."""
         return replace(self, source="", collection="", extra={})
 
@@ -77,7 +77,7 @@ class Measurement:
         }
 
     @classmethod
-    def from_record(cls, record: Record, known: Container[str] | None = None) -> "Measurement":
+    def from_record(cls, record: Record, known: Container[str] | None = None) -> Measurement:
         """The inverse of `record`. A name that is not among the `known` fields is a user's own."""
         is_own = (name for name in record if known is not None and name not in known)
         own = {f"input_{name}": record[name] for name in is_own if name in (*RANGES, NAMED)}
@@ -115,12 +115,12 @@ class Dataset(Sequence[Measurement], Tabular):
         """The test conditions of each row."""
         return [row.condition for row in self]
 
-    def within(self, elements: Iterable[str]) -> "Dataset":
+    def within(self, elements: Iterable[str]) -> Dataset:
         """The rows whose alloys hold no element but these."""
         allowed = set(elements)
         return Dataset(row for row in self if allowed.issuperset(row.alloy.composition))
 
-    def without(self, others: Iterable[Measurement]) -> "Dataset":
+    def without(self, others: Iterable[Measurement]) -> Dataset:
         """The rows less one for each of `others`, wherever it came from or names its phases."""
         left, kept = Counter(map(_as_class, others)), []
         for row in self:
@@ -136,8 +136,8 @@ class Dataset(Sequence[Measurement], Tabular):
     @overload
     def __getitem__(self, index: int) -> Measurement: ...
     @overload
-    def __getitem__(self, index: slice) -> "Dataset": ...
-    def __getitem__(self, index: int | slice) -> "Measurement | Dataset":
+    def __getitem__(self, index: slice) -> Dataset: ...
+    def __getitem__(self, index: int | slice) -> Measurement | Dataset:
         return Dataset(self._rows[index]) if isinstance(index, slice) else self._rows[index]
 
     def __iter__(self) -> Iterator[Measurement]:
@@ -146,7 +146,7 @@ class Dataset(Sequence[Measurement], Tabular):
     def __len__(self) -> int:
         return len(self._rows)
 
-    def __add__(self, other: "Dataset") -> "Dataset":
+    def __add__(self, other: Dataset) -> Dataset:
         return Dataset([*self, *other], [*self.notes, *other.notes])
 
     def __repr__(self) -> str:

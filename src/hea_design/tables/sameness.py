@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 from hea_design.alloys import Route
 from hea_design.alloys.route import UNKNOWN_ROUTE, Origin
@@ -16,8 +16,6 @@ LEAST_AGREEING = 2  # rows or figures that show a table or a row to be an earlie
 _MOST_ROUNDING = 0.005  # of a value, by a spreadsheet that saves it as it is shown
 _NAMING = re.compile(r"sample|specimen|name|melt|heat|batch|button|\b(id|no|number)\b", re.I)
 
-Old = TypeVar("Old")
-New = TypeVar("New")
 Figure = tuple[str, Any]  # a property and its value
 # The groups that a row is compared within, such as its composition, and its figures.
 Traits = tuple[Iterable[Hashable], Sequence[Figure]]
@@ -83,7 +81,7 @@ def is_most(count: int, total: int) -> bool:
     return count >= LEAST_AGREEING and 2 * count > total
 
 
-def pair_off(
+def pair_off[Old, New](
     old: list[Old],
     new: list[New],
     of_old: Callable[[Old], Traits],

@@ -27,7 +27,7 @@ class Tabular(ABC):
     """A result with rows."""
 
     report: ClassVar[str | None] = None  # the module of `reporting.pages` that draws it
-    draw: ClassVar[Callable[["Tabular"], Any]]  # the package's root connects this to `reporting`
+    draw: ClassVar[Callable[[Tabular], Any]]  # the package's root connects this to `reporting`
 
     @abstractmethod
     def records(self) -> list[Record]:
@@ -41,7 +41,7 @@ class Tabular(ABC):
         """The whole result as plain JSON values."""
         return {"alloys": self.records()}
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """The rows as a data frame."""
         import pandas as pd
 

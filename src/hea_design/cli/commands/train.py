@@ -89,7 +89,7 @@ def train(
 
 def _published(
     folder: Path | None, labels: Path | None, wang: Path | None, ultera: Path | None
-) -> tuple["PublishedSets", Path | None]:
+) -> tuple[PublishedSets, Path | None]:
     """What is named, or else what the `data` commands left in their usual place."""
     from hea_design.tables.published.sets import PublishedSets
 

@@ -95,7 +95,7 @@ class Derivatives:
     @classmethod
     def of(
         cls, model: Model, alloy: Alloy, condition: Condition, directions: list[Direction]
-    ) -> "Derivatives":
+    ) -> Derivatives:
         """Run the model."""
         first = len(alloy.route.steps) + 1
         rows = first + 3 * len(directions)

@@ -37,7 +37,7 @@ class CompositionGrid:
     offset: np.ndarray
 
     @classmethod
-    def of(cls, space: DesignSpace) -> "CompositionGrid":
+    def of(cls, space: DesignSpace) -> CompositionGrid:
         """The grid of `space`. Refuses a space that holds no composition, naming the clash."""
         step = space.step_at_pct or DEFAULT_STEP_AT_PCT
         bounds = {symbol: _bounds(space, symbol, step) for symbol in space.palette}

@@ -89,7 +89,7 @@ class RouteGrid:
         """The option (n, stages) that is taken at each stage: the usable plan nearest the genes."""
         plans = np.zeros((len(genes), len(self.options)), int)
         plans[:, self.choosing] = genes[:, : len(self.choosing)] * self.options[self.choosing]
-        return self._nearest_plan[np.ravel_multi_index(tuple(plans.T), self.options, mode="clip")]
+        return self._nearest_plan[np.ravel_multi_index(plans.T, tuple(self.options), mode="clip")]
 
     def arrays(self, genes: np.ndarray) -> RouteArrays:
         """The routes that these genes stand for."""
@@ -136,7 +136,7 @@ class RouteGrid:
         place[:, self.setting[0], self.setting[1]] = places
         gaps = self._level_counts[stage, plans] - 1
         index = self._first_level[stage, plans] + np.rint(place * gaps).astype(int)
-        levels = ((gaps > 0) / np.maximum(gaps, 1))[:, *self.setting]
+        levels = ((gaps > 0) / np.maximum(gaps, 1))[:, self.setting[0], self.setting[1]]
         return RouteArrays(
             self._codes[stage, plans], self._values[index], self._slopes[index], levels
         )

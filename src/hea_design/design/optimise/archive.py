@@ -16,22 +16,22 @@ class ScoredRecipes(NamedTuple):
     genes: np.ndarray
     scores: Scores
 
-    def take(self, rows: np.ndarray | slice | list[int]) -> "ScoredRecipes":
+    def take(self, rows: np.ndarray | slice | list[int]) -> ScoredRecipes:
         """These rows."""
         return ScoredRecipes(self.genes[rows], Scores(*(column[rows] for column in self.scores)))
 
     @staticmethod
-    def joined(parts: "list[ScoredRecipes]") -> "ScoredRecipes":
+    def joined(parts: list[ScoredRecipes]) -> ScoredRecipes:
         """The rows of all the parts."""
         columns = zip(*(part.scores for part in parts), strict=True)
         genes = np.concatenate([part.genes for part in parts])
         return ScoredRecipes(genes, Scores(*map(np.concatenate, columns)))
 
-    def passing(self, problem: Problem) -> "ScoredRecipes":
+    def passing(self, problem: Problem) -> ScoredRecipes:
         """The rows that pass every limit."""
         return self.take(problem.violation(self.scores) == 0)
 
-    def front(self, problem: Problem) -> "ScoredRecipes":
+    def front(self, problem: Problem) -> ScoredRecipes:
         """The rows that pass every limit, and that no other such row beats in every objective."""
         passing = self.passing(problem)
         return passing.take(front_rows(problem.values(passing.scores)))

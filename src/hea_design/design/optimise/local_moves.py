@@ -78,7 +78,7 @@ def several_moves_away(
     scores = step.scores(around.inputs)
     archive.add(around, scores)
     ends = np.cumsum([len(moves) for moves in singles])[:-1]
-    effects = map(Scores, *(np.split(column, ends) for column in scores))
+    effects = map(Scores, *(np.split(column, ends) for column in scores), strict=True)
     kept = problem.batch // len(centres)
     jobs = zip(centres, singles, effects, strict=True)
     return np.vstack([_bred(problem, archive, *job, kept, random, corrected) for job in jobs])

@@ -41,13 +41,13 @@ class Problem:
     @classmethod
     def of(
         cls, model: Model, goal: Goal, space: DesignSpace, guards: Guards | None = None
-    ) -> "Problem":
+    ) -> Problem:
         """The problem that a goal states."""
         grid = RecipeGrid(model, space, goal.condition)
         objectives = tuple(map(QUANTITIES.index, goal.objectives))
         return cls(grid, Limits.of(goal, model, guards), objectives)
 
-    def reaching(self, margin: int, waived: tuple[int, ...] = ()) -> "Problem":
+    def reaching(self, margin: int, waived: tuple[int, ...] = ()) -> Problem:
         """The problem of going as far as can be towards one limit, while the others hold."""
         return replace(self, objectives=(~margin,), waived=(margin, *waived))
 

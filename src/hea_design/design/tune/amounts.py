@@ -46,7 +46,7 @@ class Amounts:
     most_elements: int
 
     @classmethod
-    def of(cls, composition: Composition, space: DesignSpace, allowance: Allowance) -> "Amounts":
+    def of(cls, composition: Composition, space: DesignSpace, allowance: Allowance) -> Amounts:
         """Refuses options that leave no composition, naming the clash."""
         _check_names(composition, space, allowance)
         ranged = [symbol for symbol in space.ranges if symbol not in space.banned]

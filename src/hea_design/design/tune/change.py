@@ -28,7 +28,7 @@ class Baseline(NamedTuple):
     kept: Array  # 1.0 for an objective that may not fall below the start's
 
     @classmethod
-    def of(cls, limits: Limits, start: Inputs, objectives: tuple[Quantity, ...]) -> "Baseline":
+    def of(cls, limits: Limits, start: Inputs, objectives: tuple[Quantity, ...]) -> Baseline:
         """With the start not yet measured, and no objective kept."""
         aims = np.array([quantity in objectives for quantity in QUANTITIES], np.float32)
         return cls(

@@ -26,7 +26,7 @@ def gains(checked: Checked, objectives: tuple[Quantity, ...]) -> dict[str, list[
         1 - predicted[column] if column < len(predicted) else rise < 0  # the rest are calculated
         for column, rise in zip(columns, rises.T, strict=True)
     )
-    changed = [alloy != predictions.alloys[0] for alloy in predictions.alloys]
+    changed = np.array([alloy != predictions.alloys[0] for alloy in predictions.alloys])
     return {
         "gain_pct": ((100 * rises.mean(axis=1)).round(1) + 0.0).tolist(),
         "gain_probability": (np.maximum(1 - falling, 0) * changed).round(4).tolist(),

@@ -22,7 +22,7 @@ class Changes(NamedTuple):
     violation: np.ndarray
 
     @classmethod
-    def of(cls, problem: Problem, scores: Scores) -> "Changes":
+    def of(cls, problem: Problem, scores: Scores) -> Changes:
         """Sizes are rounded, so that equal changes are equal."""
         size = -scores.objectives[:, SMALLNESS].astype(float).round(3)
         return cls(scores.objectives[:, GAIN], size, problem.violation(scores))

@@ -38,7 +38,7 @@ class TuneResult(Proposals):
         return (*self.assumptions, self.verdict)
 
     @cached_property
-    def explanation(self) -> "Explanation":
+    def explanation(self) -> Explanation:
         """The result, explained."""
         from hea_design.design.explain.explanation import explain
 

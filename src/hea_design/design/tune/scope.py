@@ -70,7 +70,7 @@ class Scope:
         )
         return Amounts.of(self.start.composition, self.space, allowance)
 
-    def grid(self, model: "Model", condition: Condition, widening: float = 1) -> "RecipeGrid":
+    def grid(self, model: Model, condition: Condition, widening: float = 1) -> RecipeGrid:
         """The recipes in scope."""
         from hea_design.design.grid.recipes import RecipeGrid
 
@@ -80,7 +80,7 @@ class Scope:
             model, DesignSpace(route=route), condition, self.amounts(widening).grid, levels
         )
 
-    def anchor(self, grid: "RecipeGrid") -> np.ndarray:
+    def anchor(self, grid: RecipeGrid) -> np.ndarray:
         """The genes nearest to the start that are within the limits of the space and the lab."""
         amounts = self.amounts()
         at_pct = dict(zip(amounts.symbols, amounts.anchor, strict=True))

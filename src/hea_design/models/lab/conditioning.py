@@ -24,7 +24,7 @@ from hea_design.models.lab.gaussian_process import (
     joint_covariance,
 )
 from hea_design.models.lab.posterior import fit_posterior
-from hea_design.models.model import AnyModel, Architecture, Model
+from hea_design.models.model import Architecture, Model
 from hea_design.models.outputs import Outputs, from_latent
 from hea_design.models.training.labels import Labels
 from hea_design.tables.dataset import Dataset, Measurement
@@ -61,14 +61,14 @@ def with_posterior(architecture: Architecture) -> Architecture:
     return replace(architecture, forward=_ConditionedForward(architecture), run=_run)
 
 
-def unconditioned(model: AnyModel) -> tuple[AnyModel, Dataset]:
+def unconditioned[AnyModel: Model](model: AnyModel) -> tuple[AnyModel, Dataset]:
     """The model under a conditioned one, and the rows that it has learned from."""
     if not isinstance(model.forward, _ConditionedForward):
         return model, Dataset()
     return _base_of(model), Dataset(map(Measurement.from_record, model.about[POSTERIOR]["rows"]))
 
 
-def conditioned(model: AnyModel, measurements: Iterable[Measurement]) -> AnyModel:
+def conditioned[AnyModel: Model](model: AnyModel, measurements: Iterable[Measurement]) -> AnyModel:
     """`model`, given these measurements and any that it was conditioned on before.
 
     Predictions, phases and support follow the measurements near them. Far from them, only the
@@ -164,7 +164,7 @@ def _with_grain_sizes(
     return sized, base.run(sized)
 
 
-def _base_of(model: AnyModel) -> AnyModel:
+def _base_of[AnyModel: Model](model: AnyModel) -> AnyModel:
     assert isinstance(model.forward, _ConditionedForward)
     weights, about = _without_posterior(model.weights), _without_posterior(model.about)
     return replace(model, architecture=model.forward.base, weights=weights, about=about)

@@ -93,7 +93,7 @@ class ErrorShares(NamedTuple):
     repeat: Array
 
     @classmethod
-    def of(cls, outputs: Outputs) -> "ErrorShares":
+    def of(cls, outputs: Outputs) -> ErrorShares:
         """The split for these predictions."""
         xp = library_of(outputs.mean)
         # No lab's practice makes a brittle alloy ductile.

@@ -76,7 +76,7 @@ class VarianceTerms(NamedTuple):
     unstated: Array  # (n, p): variance from settings that the route leaves out
 
     @classmethod
-    def of(cls, members: MemberOutputs, distances: Array, inputs: Inputs) -> "VarianceTerms":
+    def of(cls, members: MemberOutputs, distances: Array, inputs: Inputs) -> VarianceTerms:
         """The terms for each alloy and property."""
         count = len(members.mean)
         log_scale = members.log_scale.mean(axis=0) - np.log(USUAL_SCATTER)

@@ -7,7 +7,7 @@ import jax
 import numpy as np
 
 from hea_design.errors import InputError
-from hea_design.models.model import AnyModel
+from hea_design.models.model import Model
 from hea_design.models.network.ensemble import ARCHITECTURE
 from hea_design.models.network.features import element_constants
 from hea_design.models.network.support import support_with_elements
@@ -15,7 +15,7 @@ from hea_design.models.network.support import support_with_elements
 _NETWORKS = ("phases", "members", "melting")
 
 
-def with_elements(model: AnyModel, symbols: Sequence[str]) -> AnyModel:
+def with_elements[AnyModel: Model](model: AnyModel, symbols: Sequence[str]) -> AnyModel:
     """`model` with more elements. Its predictions for alloys without them do not change.
 
     A new element acts through its tabulated properties alone, and has no support.

@@ -18,7 +18,7 @@ class MinMax(NamedTuple):
     span: Array
 
     @classmethod
-    def of(cls, values: np.ndarray) -> "MinMax":
+    def of(cls, values: np.ndarray) -> MinMax:
         """The scaling of these rows. A constant column becomes 0."""
         span = np.ptp(values, axis=0)
         return cls(values.min(axis=0), np.where(span > 0, span, 1).astype(values.dtype))

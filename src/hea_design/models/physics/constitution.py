@@ -20,7 +20,7 @@ class Constitution(NamedTuple):
     amounts: Array  # the expected fraction of each of laws.CONSTITUENTS
     stable: Array  # the same at equilibrium, at the temperature of the step
 
-    def swapped(self) -> "Constitution":
+    def swapped(self) -> Constitution:
         """With alloys along the first axis, or back again."""
         return Constitution(*(part.swapaxes(0, 1) for part in self))
 

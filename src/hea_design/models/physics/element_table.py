@@ -24,7 +24,7 @@ class ElementTable(NamedTuple):
     pair_enthalpy_kj_mol: Array  # (elements, elements)
 
     @classmethod
-    def of(cls, elements: Sequence[str]) -> "ElementTable":
+    def of(cls, elements: Sequence[str]) -> ElementTable:
         """Today's tabulated values for these elements."""
         rows = [tabulated_properties(symbol) for symbol in elements]
         pairs = [[pair_enthalpy_kj_mol(a, b) for b in elements] for a in elements]

@@ -30,7 +30,7 @@ class Equilibria(NamedTuple):
     is_molten: np.ndarray  # 1.0 if any of it is
     amounts: np.ndarray  # (n, NAMED_PHASES): the fraction of each that is there
 
-    def take(self, rows: np.ndarray) -> "Equilibria":
+    def take(self, rows: np.ndarray) -> Equilibria:
         """These rows."""
         return Equilibria(*(column[rows] for column in self))
 

@@ -32,7 +32,7 @@ class Labels(NamedTuple):
         rows: Sequence[Measurement],
         properties: Container[str] = PROPERTIES,
         dtype: type = np.float32,
-    ) -> "Labels":
+    ) -> Labels:
         """What each row says of these properties, of the phase and of the grain size."""
         values = [[getattr(r, p) if p in properties else None for p in PROPERTIES] for r in rows]
         latent = to_latent(np.array(values, dtype))
@@ -47,11 +47,11 @@ class Labels(NamedTuple):
             has_grain=np.isfinite(grain),
         )
 
-    def take(self, rows: Array) -> "Labels":
+    def take(self, rows: Array) -> Labels:
         """The labels of these rows."""
         return Labels(*(column[rows] for column in self))
 
-    def only(self, kept: np.ndarray) -> "Labels":
+    def only(self, kept: np.ndarray) -> Labels:
         """The same rows, with no property or phase but on those marked in `kept`."""
         return self._replace(
             measured=self.measured & kept[:, None],

@@ -18,7 +18,7 @@ class Teachers:
     solidus_c: Mapping[Composition, float] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, sets: PublishedSets, labels: Path | None) -> "Teachers":
+    def of(cls, sets: PublishedSets, labels: Path | None) -> Teachers:
         """From the published tables, and from the folder that `data label` filled."""
         solvus = sets.solvus()
         return cls(

@@ -40,11 +40,11 @@ class Candidates(NamedTuple):
         """The last three fields."""
         return PosteriorDraws(self.reach, self.chance, self.succeeds)
 
-    def take(self, rows: np.ndarray) -> "Candidates":
+    def take(self, rows: np.ndarray) -> Candidates:
         """The candidates in these rows."""
         return Candidates(*(column[rows] for column in self))
 
-    def extended(self, other: "Candidates") -> "Candidates":
+    def extended(self, other: Candidates) -> Candidates:
         """These candidates, then the others."""
         return Candidates(*map(np.concatenate, zip(self, other, strict=True)))
 

@@ -76,7 +76,7 @@ class Ledger:
         self.changed: dict[Experiment, None] = {}
 
     @classmethod
-    def read(cls, folder: Path) -> "Ledger":
+    def read(cls, folder: Path) -> Ledger:
         """Replay the journal in `folder`."""
         ledger = cls()
         for ledger._line, event in read_events(folder):

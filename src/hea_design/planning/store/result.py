@@ -72,7 +72,7 @@ class Result:
         return [(name, value) for name in RANGES for value in self.earlier.get(name, ())]
 
     @classmethod
-    def holding(cls, values: Values) -> "Result":
+    def holding(cls, values: Values) -> Result:
         """A result that never held other values than these."""
         return cls(values, {key: [value] for key, value in values.items()})
 

@@ -36,7 +36,7 @@ class _Box(NamedTuple):
         x, y = next(self.centres())
         return self.width / 2 <= x <= _WIDTHS_PX[0] - self.width / 2 and 8 <= y <= _HEIGHT_PX - 8
 
-    def overlaps(self, other: "_Box") -> bool:
+    def overlaps(self, other: _Box) -> bool:
         across, down = (self.width + other.width) / 2, (self.height + other.height) / 2
         pairs = zip(self.centres(), other.centres(), strict=True)
         return any(abs(x - a) < across and abs(y - b) < down for (x, y), (a, b) in pairs)

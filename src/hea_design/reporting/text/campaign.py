@@ -37,7 +37,7 @@ def goal_in_words(goal: Goal) -> str:
     return f"Goal: {aims}; {goal}."
 
 
-def suggestions(result: "Suggestions") -> str:
+def suggestions(result: Suggestions) -> str:
     """The round's alloys, and its furnace runs."""
 
     def remarks(record: Record) -> list[str]:
@@ -58,7 +58,7 @@ def suggestions(result: "Suggestions") -> str:
     return "\n".join(lines)
 
 
-def recorded(result: "Recorded") -> str:
+def recorded(result: Recorded) -> str:
     """Each result beside its prediction as issued, and what the model says now."""
     lines = []
     for record in result.experiments[:_MOST_SHOWN]:
@@ -87,7 +87,7 @@ def recorded(result: "Recorded") -> str:
     return "\n".join([*lines, *wrapped(summary), *_offsets(result.lab_offsets)])
 
 
-def status(result: "Status") -> str:
+def status(result: Status) -> str:
     """The front, the rounds, what is pending and the outlook."""
     lines = [*wrapped(f"Campaign {result.name}. {goal_in_words(result.goal)}"), ""]
     if not result.experiments:

@@ -36,7 +36,7 @@ def score_lines(summaries: dict[str, Record]) -> list[str]:
     return aligned(rows if len(summaries) > 1 else [[row[0], *row[2:]] for row in rows])
 
 
-def evaluation_text(evaluation: "Evaluation") -> str:
+def evaluation_text(evaluation: Evaluation) -> str:
     """Errors, phase confusion and the worst rows."""
     lines = score_lines({"": evaluation.summary})
     if phases := evaluation.summary.get("phase"):

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from hea_design.design.explain.explanation import Explanation
 
 
-def explain_text(result: "Explanation") -> str:
+def explain_text(result: Explanation) -> str:
     record = result.prediction.records()[0]
     blocks = [alloy_table([record])]
     if result.parts_mpa:
@@ -50,7 +50,7 @@ def _phases(steps: list[Record]) -> str:
     return "\n".join(["Phases after each step", *chain.from_iterable(lines)])
 
 
-def _sensitivities(result: "Explanation", phase: str) -> str:
+def _sensitivities(result: Explanation, phase: str) -> str:
     names = result.model.properties
     rows = [
         ["", *(PROPERTIES[name].label for name in names), phase],

@@ -17,7 +17,7 @@ _PRINTED_ROWS = 1000
 _PRINTED_ROWS_IF_SAVED = 10
 
 
-def predict_text(result: "PredictedRows", is_saved: bool) -> str:
+def predict_text(result: PredictedRows, is_saved: bool) -> str:
     """The first rows, for a terminal."""
     most = _PRINTED_ROWS_IF_SAVED if is_saved else _PRINTED_ROWS
     records = list(islice(result.iter_records(), most))

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from hea_design.paper.reproduction import Reproduction
 
 
-def reproduce_text(result: "Reproduction") -> str:
+def reproduce_text(result: Reproduction) -> str:
     """The figures by section, and the verdicts last, where a terminal leaves them in view."""
     records = result.records()
     table = [["", "paper", "ours", "range", "rank"]]

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from hea_design.design.search.result import SearchResult
 
 
-def search_text(result: "SearchResult") -> str:
+def search_text(result: SearchResult) -> str:
     goal = result.goal
     asked = [
         column

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from hea_design.design.tune.result import TuneResult
 
 
-def tune_text(result: "TuneResult") -> str:
+def tune_text(result: TuneResult) -> str:
     start, (best, *others) = result.start.record, result.records()
     lines = wrapped(result.verdict, hanging=0)
     if best["change_size"] == 0:

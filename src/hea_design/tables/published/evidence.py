@@ -38,7 +38,7 @@ def with_downloaded(evidence: Dataset) -> Dataset:
         return evidence
     try:
         downloaded = Dataset(map(Measurement.from_record, json.loads(file.read_bytes())))
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         raise InputError(f"{file} cannot be read: run `hea-design data download` again") from None
     replaced = {row.collection for row in downloaded}
     return Dataset(row for row in evidence if row.collection not in replaced) + downloaded

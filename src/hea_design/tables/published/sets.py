@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 from zipfile import BadZipFile
 
 from hea_design.alloys import Composition
@@ -22,7 +21,6 @@ from hea_design.tables.published.ultera import read_ultera
 from hea_design.tables.published.wang import read_wang
 
 WITHOUT_ROUTES = (BORG, PHASE_CORPUS, superalloys.SUPERALLOYS)  # or with only a part of each
-Row = TypeVar("Row")
 
 
 @dataclass(frozen=True)
@@ -67,13 +65,13 @@ class PublishedSets:
         names = ("solidus/borg2019.csv", "solidus/codhem.csv")
         return read_solidus_c(map(self._path, names)) if self.folder else {}
 
-    def _read(self, read: Callable[[Path], Iterable[Row]], name: str) -> Iterable[Row]:
+    def _read[Row](self, read: Callable[[Path], Iterable[Row]], name: str) -> Iterable[Row]:
         if not self.folder:
             return ()
         path = self._path(name)
         try:
             return read(path)
-        except (ValueError, LookupError, BadZipFile):
+        except ValueError, LookupError, BadZipFile:
             raise InputError(
                 f"{path} is damaged: delete it, and run `hea-design data download`"
             ) from None

@@ -30,7 +30,7 @@ class Column:
     is_mapped: bool = False  # the user said what it means
     is_adopted: bool = False  # its cells gave it its meaning, and its header did not
     has_own_unit: bool = False
-    unit_column: "Column | None" = None  # gives the unit of each of its cells
+    unit_column: Column | None = None  # gives the unit of each of its cells
     problem: str | None = None
 
     @cached_property
@@ -134,7 +134,7 @@ class Column:
         """The options that give it one of these fields."""
         return Message.joined(" or ", (Option("columns", {self.name: field}) for field in fields))
 
-    def refuse_as_twin(self, first: "Column") -> None:
+    def refuse_as_twin(self, first: Column) -> None:
         """Stop over a second column for one field. No option tells equal headers apart."""
         reason = f"holds {self.field}, as {first.header!r} does"
         if self.header.casefold() != first.header.casefold():

@@ -93,7 +93,7 @@ class Meaning(NamedTuple):
         quantity = "amount" if self.field in ("formula", "label") else self.quantity
         return unit is None or unit in UNITS.get(quantity or "", ())
 
-    def under(self, statement: Statement) -> "Meaning | None":
+    def under(self, statement: Statement) -> Meaning | None:
         """The meaning with the test or process that `statement` adds; None if that is unclear."""
         if "." in self.field:
             settings = [

@@ -33,7 +33,7 @@ class TextFile:
         try:
             sample = "".join(self._text().readlines(_SAMPLE_CHARACTERS))[: 2 * _SAMPLE_CHARACTERS]
             dialect = clevercsv.Detector().detect(_QUOTING.sub("x", sample), delimiters=_SEPARATORS)
-        except (UnicodeError, clevercsv.Error):
+        except UnicodeError, clevercsv.Error:
             raise InputError(_NO_TABLE) from None
         if dialect is None:
             raise InputError("it is not clear what separates its columns: save it as .xlsx")

@@ -55,7 +55,8 @@ def workbook_sheets(data: bytes) -> list[Sheet]:
     def rows(name: str, merged: list[CellRange], has_runs: bool, is_uncalculated: bool) -> Iterator:
         with _unpacking():
             typed = cells(name, False, has_runs) if is_uncalculated else repeat(())
-            yield from _unmerged(map(_shown_row, cells(name, True, has_runs), typed), merged)
+            shown = map(_shown_row, cells(name, True, has_runs), typed, strict=False)
+            yield from _unmerged(shown, merged)
 
     sheets = []
     with _unpacking():
