@@ -10,7 +10,6 @@ import argparse
 import tempfile
 import time
 from contextlib import nullcontext
-from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
@@ -24,7 +23,7 @@ from hea_design.design.optimise import engine, evolution
 from hea_design.design.optimise.gradient_step import GradientStep
 from hea_design.design.optimise.problem import BATCH, Problem
 from hea_design.design.optimise.variation import random_genes
-from hea_design.design.search.search import planned
+from hea_design.design.search.search import search_length
 
 
 def _restarts(problem, seed):
@@ -67,10 +66,10 @@ def peer(name, problem, seed, options):
 
 def runs_of(problem, seed, options):
     """Each run of one seed by its name, to be made if it is not kept already."""
-    built, length = planned(problem, 1)
+    length = search_length(problem, 1)
     runs = {
-        "default": lambda: ours(built, seed, [length]),
-        "optimised": lambda: ours(problem, seed, [1, 3]),
+        "default": lambda: ours(problem, seed, [length]),
+        "continued": lambda: ours(problem, seed, [1, 3]),
         **{
             name: lambda name=name: peer(name, problem, seed, options)
             for name in ("NSGA-II", "random")
@@ -110,8 +109,7 @@ def compile_seconds(problem):
     genes = random_genes(problem.grid, BATCH, np.random.default_rng(0))
     inputs, seconds = problem.grid.snap(genes).inputs, {}
     for name, call in {
-        "default": lambda: GradientStep(replace(problem, quick=True)).scores(inputs),
-        "optimised": lambda: GradientStep(problem).scores(inputs),
+        "ours": lambda: GradientStep(problem).scores(inputs),
         "peer": lambda: Scorer(problem, 0, 0)(genes),
     }.items():
         start = time.process_time()
@@ -137,7 +135,7 @@ def main():
     scratch = (options.scratch or Path(tempfile.mkdtemp())) / model.identity
     scratch.mkdir(parents=True, exist_ok=True)
     problems = {
-        name: replace(Problem.of(model, *statement), quick=False)
+        name: Problem.of(model, *statement)
         for name, statement in (stated[i] for i in options.problems or range(len(stated)))
     }
     compiling = compile_seconds(next(iter(problems.values())))

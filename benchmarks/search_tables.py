@@ -42,30 +42,27 @@ def print_tables(kept, compiling):
             costs.setdefault(method, []).extend((r["evaluations"], r["seconds"]) for r in each)
         label = f"{name} (held out)" if name in HELD_OUT else name
         shares = {method: _median(each, "share") for method, each in runs.items()}
-        worst = [min(run["share"] for run in runs[method]) for method in ("default", "optimised")]
+        worst = [min(run["share"] for run in runs[method]) for method in ("default", "continued")]
         quality.append(
             [
                 label,
                 str(best.shape[1]),
                 f"{100 * shares['default']:.1f} ({100 * worst[0]:.1f})",
-                f"{100 * shares['optimised']:.1f} ({100 * worst[1]:.1f})",
+                f"{100 * shares['continued']:.1f} ({100 * worst[1]:.1f})",
                 *(f"{100 * shares[peer]:.1f}" for peer in PEERS),
             ]
         )
 
         rival = max(PEERS, key=shares.get)
         theirs = _median(runs[rival], "seconds")
-        ours = {
-            method: np.median(
-                [_seconds_to(run, shares[rival], hypervolume) for run in runs[method]]
-            )
-            for method in ("optimised", "default")
-        }
-        cold = min(ours[build] + compiling[build] for build in ours)
+        ours = np.median(
+            [_seconds_to(run, shares[rival], hypervolume) for run in runs["continued"]]
+        )
+        cold = ours + compiling["ours"]
         figures = [
-            f"{ours['optimised']:.2f}",
-            f"{theirs / ours['optimised']:.1f}",
-            f"{_median(runs['NSGA-II'], 'seconds') / ours['optimised']:.1f}",
+            f"{ours:.2f}",
+            f"{theirs / ours:.1f}",
+            f"{_median(runs['NSGA-II'], 'seconds') / ours:.1f}",
             f"{(theirs + compiling['peer']) / cold:.1f}",
         ]
         speed.append(
@@ -73,7 +70,7 @@ def print_tables(kept, compiling):
                 label,
                 rival,
                 f"{theirs:.1f}",
-                *(figures if np.isfinite(ours["optimised"]) else ["not reached", "", "", ""]),
+                *(figures if np.isfinite(ours) else ["not reached", "", "", ""]),
             ]
         )
         seeds = len(runs.get("without niches", ()))

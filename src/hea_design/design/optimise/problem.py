@@ -35,7 +35,7 @@ class Problem:
     objectives: tuple[int, ...]
     score: ScoreFunction = score
     waived: tuple[int, ...] = ()
-    quick: bool = True
+    quick: bool = False
     batch: int = BATCH  # recipes that are scored together
 
     @classmethod

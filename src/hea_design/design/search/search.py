@@ -26,7 +26,6 @@ from hea_design.models.surrogate import Surrogate
 _SAFETY_EFFORT = 0.1  # of the search, spent again on the safest recipe
 _LENGTHS = (1, 1, 3, 6)  # of a search for one, two, three and more objectives
 _LONGEST = 100  # every recipe is kept, so this bounds the memory
-_LONG_EFFORT = 3  # from here a slower compile pays for itself
 
 
 def search(
@@ -55,7 +54,7 @@ def search(
     effort = checked_effort(effort)
     model = Surrogate.load(model)
     problem = Problem.of(model, goal, space, guards)
-    problem, length = planned(problem, effort)
+    length = search_length(problem, effort)
 
     with ThreadPoolExecutor(1) as spare:  # the last check's program compiles meanwhile
         spare.submit(model.run, problem.grid.snap(np.ones((1, problem.grid.size))).inputs)
@@ -90,10 +89,9 @@ def search(
     )
 
 
-def planned(problem: Problem, effort: float) -> tuple[Problem, float]:
-    """The build and the engine's effort for a search: each further objective widens the front."""
-    length = min(effort * _LENGTHS[min(len(problem.objectives), len(_LENGTHS)) - 1], _LONGEST)
-    return replace(problem, quick=length < _LONG_EFFORT), length
+def search_length(problem: Problem, effort: float) -> float:
+    """The engine's effort for a search: each further objective widens the front."""
+    return min(effort * _LENGTHS[min(len(problem.objectives), len(_LENGTHS)) - 1], _LONGEST)
 
 
 def best_recipes(problem: Problem, passing: ScoredRecipes, count: int) -> ScoredRecipes:

@@ -55,7 +55,7 @@ def posed(
     grid = scope.grid(model, goal.condition, widening)
     start = encode([scope.start], model.elements, goal.condition, grid.routes.slots)
     baseline = Baseline.of(Limits.of(goal, model, guards), start, objectives)
-    problem = Problem(grid, baseline, OBJECTIVES, score_change, batch=BATCH)
+    problem = Problem(grid, baseline, OBJECTIVES, score_change, quick=True, batch=BATCH)
     with ThreadPoolExecutor(1) as spare:  # the two programs compile side by side
         spare.submit(GradientStep(problem).scores, start)
         outputs = model.run(start)

@@ -49,7 +49,8 @@ class PosteriorSampler:
         """The alloys in `sample` set the scale of each objective, which affects only the noise."""
         self._settings = settings
         self._errors = error_sampler(model, DRAWS, seed)
-        self._allowed = np.isin(PHASES, list(settings.goal.phase or PHASES))
+        allowed = [phase in (settings.goal.phase or PHASES) for phase in PHASES]
+        self._allowed = np.array(allowed)
         best = merits(self._quantities(sample, sample.high[:, None]), settings).max(axis=(0, 1))
         self._rays = Rays(np.where(best > 0, best, 1), seed)
         # Like compositions share their luck with the phase, by random Fourier features.
