@@ -42,9 +42,12 @@ def _file(folder: Path, number: int) -> Path:
 
 def _label(databases: Path, folder: Path, number: int) -> None:
     import pandas as pd
+    from threadpoolctl import threadpool_limits
 
     from hea_design.models.thermodynamics.equilibria import equilibria
 
     unfinished = _file(folder, number).with_suffix(".part")
-    pd.DataFrame(equilibria(job_numbered(number), databases)).to_csv(unfinished, index=False)
+    with threadpool_limits(1):  # every core already has a process
+        rows = equilibria(job_numbered(number), databases)
+    pd.DataFrame(rows).to_csv(unfinished, index=False)
     unfinished.replace(_file(folder, number))
