@@ -68,6 +68,6 @@ def path_to(changes: Changes, result: int) -> list[int]:
     order = np.lexsort((-changes.gain, changes.size))
     order = order[on_the_way[order]]
     gains = changes.gain[order]
-    records = order[gains > np.append(-np.inf, np.maximum.accumulate(gains)[:-1])]
+    records = order[gains > np.r_[-np.inf, np.maximum.accumulate(gains)[:-1]]]
     spaced = np.linspace(0, len(records) - 1, min(_LONGEST_PATH, len(records))).astype(int)
     return [*records[spaced].tolist(), result]

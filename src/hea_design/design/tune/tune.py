@@ -80,7 +80,7 @@ def tune(
     checked = check(model, alloys, goal, space, held)
     shown = checked.shown.with_columns(
         change=[change_in_words(alloy, other) for other in alloys],
-        change_size=np.append(0, changes.size[rows]).round(1).tolist(),
+        change_size=np.r_[0, changes.size[rows].astype(float)].round(1).tolist(),
         **gains(checked, objectives),
     )
     others = [row for row in range(2, len(offered) + 1) if checked.passes[row]]

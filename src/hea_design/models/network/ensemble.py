@@ -16,7 +16,7 @@ from hea_design.models.network.melting import cautious_solidus_c
 from hea_design.models.network.member import USUAL_SCATTER, Member, MemberOutputs
 from hea_design.models.network.phases import USUAL_STATE, PhaseNetwork, PhaseStates, odds_of
 from hea_design.models.network.support import embedding, remoteness
-from hea_design.models.outputs import YIELD, Breakdown, Outputs
+from hea_design.models.outputs import SUPPORTS, YIELD, Breakdown, Outputs
 from hea_design.models.physics.constitution import Constitution
 from hea_design.models.physics.descriptors import Features
 from hea_design.models.physics.element_table import ElementTable
@@ -34,6 +34,7 @@ _PER_LOG_YIELD = by_property(
 )  # how far each moves with the route
 # Of the error that is left amid the data; two labs on one recipe differ by about this much of it.
 _LAB_SHARE = 0.6
+_DOUBT_AMID_DATA = 0.3
 NAMES_NO_PHASES = "names_no_phases"  # in the weights of a model that saw too few named
 
 
@@ -60,9 +61,14 @@ def run_networks(
     return features, states.after[:, -1], matrix.phases, jax.vmap(run)(weights["members"])
 
 
+def _disagreement(members: Array) -> Array:
+    """The unbiased variance, so that what small ensembles calibrate holds for a large one."""
+    return members.var(axis=0, ddof=min(len(members) - 1, 1))
+
+
 def calibrated_phases(calibration: Weights, states: Array) -> tuple[Array, Array]:
     """`odds_of` the networks' mean state, which is drawn towards the usual as they disagree."""
-    shrinking = jax.lax.rsqrt(1 + calibration["discord"] * states.var(axis=0))
+    shrinking = jax.lax.rsqrt(1 + calibration["discord"] * _disagreement(states))
     unusual = (states.mean(axis=0) - USUAL_STATE) * shrinking * calibration["sharpness"]
     classes, second = odds_of(USUAL_STATE + unusual + calibration["bias"])
     return classes + calibration["doubt"] * (1 / len(PHASES) - classes), second
@@ -72,16 +78,17 @@ class VarianceTerms(NamedTuple):
     """What the error on an unseen paper is expected to grow with."""
 
     scatter: Array  # (n, p, SITUATION + 2): the members' own log scale, their situation, and 1
-    ignorance: Array  # (n, p, 4): the members' disagreement, and remoteness in each view
+    ignorance: Array  # (n, p, 7): their disagreement, remoteness in each view, doubtful shares
     unstated: Array  # (n, p): variance from settings that the route leaves out
 
     @classmethod
     def of(cls, members: MemberOutputs, distances: Array, inputs: Inputs) -> VarianceTerms:
         """The terms for each alloy and property."""
-        count = len(members.mean)
         log_scale = members.log_scale.mean(axis=0) - np.log(USUAL_SCATTER)
-        disagreement = members.mean.var(axis=0) * count / max(count - 1, 1)
         situation = jnp.pad(members.situation.mean(axis=0), ((0, 0), (0, 1)), constant_values=1)
+        remote = 4 * jnp.tanh(distances**2 / 4)
+        by_composition = remote[:, [SUPPORTS.index("composition")]]
+        doubtful = members.doubtful.mean(axis=0) ** 2 * (_DOUBT_AMID_DATA + by_composition)
 
         def beside(own: Array, shared: Array) -> Array:
             return jnp.concatenate(
@@ -90,7 +97,7 @@ class VarianceTerms(NamedTuple):
 
         return cls(
             scatter=beside(log_scale, situation),
-            ignorance=beside(disagreement, 4 * jnp.tanh(distances**2 / 4)),
+            ignorance=beside(_disagreement(members.mean), jnp.hstack([remote, doubtful])),
             unstated=unstated_variance(inputs)[:, None] * _PER_LOG_YIELD**2,
         )
 

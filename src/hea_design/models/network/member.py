@@ -17,6 +17,7 @@ from hea_design.models.network.matrix import Matrix
 from hea_design.models.network.microstructure import Kinetics, Microstructure
 from hea_design.models.network.strength import Strength
 from hea_design.models.phase_odds import SINGLE_PHASE
+from hea_design.models.physics.strength import Mechanisms
 
 # On the latent scale.
 USUAL_SCATTER = by_property(yield_mpa=0.2, elongation_pct=0.9, uts_mpa=0.15, hardness_hv=0.15)
@@ -31,6 +32,7 @@ class MemberOutputs(NamedTuple):
     mean: Array  # (n, p), on the latent scale
     log_scale: Array  # (n, p): of the scatter that it saw in training
     situation: Array  # (n, SITUATION): what the size of its errors may depend on
+    doubtful: Array  # (n, 3): the shares of the yield that hang on an uncertain state
     parts_mpa: Array  # (n, 4), as in `Mechanisms`
     by_class: Array  # (n, 6), as in `Strengths`
     root_ductility: Array  # (n, slots), as in `Plasticity`
@@ -72,16 +74,21 @@ class Member(nn.Module):
         log_yield, log_uts, log_hardness = jnp.unstack(
             jnp.log(jnp.stack([yield_mpa, uts_mpa, hardness_hv]))
         )
-        worked, as_cast = structure.stored[-1], structure.states.as_cast[-1]
+        worked, as_cast, fcc = structure.stored[-1], structure.states.as_cast[-1], phases.fcc[-1]
         single, strong = phases.classes[-1] @ SINGLE_PHASE, jnp.tanh(yield_mpa / _STRONG_MPA)
-        signs = [worked, as_cast, phases.fcc[-1], single, left, inputs.compression, strong]
+        signs = [worked, as_cast, fcc, single, left, inputs.compression, strong]
         situation = jnp.concatenate([jnp.stack(signs, axis=1), context.histories], axis=1)
+        parts = Mechanisms(*strengths.parts_mpa.T)
+        recrystallising = 2 * parts.cold_work * (1 - structure.states.deformed[-1])
+        of_either_lattice = 4 * fcc * (1 - fcc) * yield_mpa
+        doubtful = [parts.second_phases, recrystallising, of_either_lattice]
         return MemberOutputs(
             mean=jnp.stack([log_yield, plastic.root_strain, log_uts, log_hardness], axis=1),
             log_scale=Uncertainty(name="uncertainty")(
                 plastic.hidden, jax.lax.stop_gradient(situation)
             ),
             situation=situation,
+            doubtful=jnp.stack(doubtful, axis=1) / yield_mpa[:, None],
             parts_mpa=strengths.parts_mpa,
             by_class=strengths.by_class,
             root_ductility=plastic.root_ductility,

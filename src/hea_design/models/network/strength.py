@@ -40,7 +40,7 @@ class Strengths(NamedTuple):
 
 
 class Strength(nn.Module):
-    """Four mechanisms that add. The data then correct them, but for those of an FCC matrix."""
+    """Four mechanisms that add. The data then correct them, but for an FCC matrix and its L1₂."""
 
     width: int = 24
 
@@ -74,13 +74,16 @@ class Strength(nn.Module):
         correction = Correction(1, name="correction")(hidden)[..., 0] / 3
         history = by_history(self, "history", context)
 
-        def corrected(parts: Mechanisms, fcc: Array, by: Array) -> Mechanisms:
+        # A search would exploit a correction to L1₂, whose strength can be most of the whole.
+        in_others = 2 * correction * (1 - l12 / (l12 + others + 1e-3))
+
+        def corrected(parts: Mechanisms, fcc: Array, state: int | slice) -> Mechanisms:
             *own, added = parts
-            in_matrix = jnp.exp(history + by * (1 - fcc))
-            added = added * jnp.exp(history + 2 * by)
+            in_matrix = jnp.exp(history + correction[state] * (1 - fcc))
+            added = added * jnp.exp(history + in_others[state])
             return Mechanisms._make([*(part * in_matrix for part in own), added])
 
-        heated = corrected(heated, phases.fcc, correction)
+        heated = corrected(heated, phases.fcc, slice(None))
         last = Mechanisms(*(part[-1] for part in at_room))
         fcc, chance = FCC_MATRIX[:, None], 1 - phases.classes[-1] @ SINGLE_PHASE
         more = (1 - SINGLE_PHASE)[:, None] / (chance + _LEAST_MULTIPHASE)
@@ -88,8 +91,8 @@ class Strength(nn.Module):
             solid_solution=friction_mpa(law, features, states.as_cast[-1], fcc, more * second[-1]),
             second_phases=more * last.second_phases,
         )
-        ratio = corrected(if_class, fcc, correction[-1]).total
-        ratio /= corrected(last, phases.fcc[-1], correction[-1]).total
+        ratio = corrected(if_class, fcc, -1).total
+        ratio /= corrected(last, phases.fcc[-1], -1).total
         tested = compressed(Mechanisms(*(part[-1] for part in heated)), test, inputs.compression)
         return Strengths(
             at_room=at_room,

@@ -130,7 +130,7 @@ KINETICS = KineticLaws(
 STRENGTH = StrengthLaws(
     log_friction=Prior(0, 0.4),
     log_second_phase=Prior(0, 0.5),
-    log_l12=Prior(0, 0.25),
+    log_l12=Prior(0, 0.1),
     cast_effect=Prior(0, 0.15),
     log_hall_petch=Prior(6.1, 0.25, without_fcc=-2),
     log_work_mpa=Prior(7.1, 0.15, without_fcc=-3),

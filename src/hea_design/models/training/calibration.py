@@ -20,11 +20,12 @@ from hea_design.models.training.phases import beside_class, cross_entropy
 from hea_design.tables.tabular import Record
 
 # Where there are few errors to go by, the coefficients stay near these.
+_REMOTE, _DOUBTFUL = np.array([0.4, 0.3, 0.3]), np.array([0.5, 1, 0.5])
 _PRIOR = {
     "scatter": np.array([[0.7, *[0] * SITUATION, np.log(sd)] for sd in USUAL_SCATTER]),
-    "ignorance": np.array([[4, 0.4 * sd**2, 0.3 * sd**2, 0.3 * sd**2] for sd in USUAL_SCATTER]),
+    "ignorance": np.array([[2, *sd**2 * _REMOTE, *sd**2 * _DOUBTFUL] for sd in USUAL_SCATTER]),
 }
-_PRIOR_SD = 0.15
+_SCATTER_PRIOR_SD, _IGNORANCE_PRIOR_SD = 0.15, 0.4
 _NEVER_MEASURED = 3  # times the usual scatter, for a property that rests on the laws alone
 _ENOUGH_PHASES = 50  # with fewer seen, phase odds are drawn towards even
 _PHASE_TERMS, _PHASE_PRIOR_SD = 1 + 2 * len(STATE), 0.2
@@ -104,9 +105,10 @@ def _fit(
     def cost(free: np.ndarray) -> float:
         variance = sum(terms.variances(coefficients(free[1:], free[0])))
         likelihood = np.log(variance) / 2 + 4 * np.log1p(errors**2 / variance / 5)
-        return float(likelihood.sum() + np.sum((free[1:] / _PRIOR_SD) ** 2) / 2)
+        return float(likelihood.sum() + np.sum((free[1:] / prior_sd) ** 2) / 2)
 
-    count = 1 + len(scatter) + len(ignorance)
+    prior_sd = np.repeat([_SCATTER_PRIOR_SD, _IGNORANCE_PRIOR_SD], [len(scatter), len(ignorance)])
+    count = 1 + len(prior_sd)
     log_size, *change = minimize(cost, np.zeros(count), bounds=[(-2, 2)] * count).x
     sd = sum(terms.variances(coefficients(np.array(change), log_size))) ** 0.5
     reach = np.quantile(abs(errors) / sd, min(0.9 * (1 + 1 / len(errors)), 1))

@@ -29,7 +29,6 @@ _OFFSET_SD = by_property(
 OFFSET_SLOTS = 2048
 _OFFSET_GAIN = 4  # offsets learn faster than the networks
 _FOLDS = 5
-_RESAMPLING = 0.15  # variance of the weight that one member gives a paper
 _WARM_UP = 0.05  # of the steps
 
 
@@ -101,9 +100,14 @@ def folds_of(groups: np.ndarray, counted: np.ndarray, seed: int) -> np.ndarray:
     return np.array([fold_of[group] for group in groups])
 
 
-def resampled(weights: np.ndarray, papers: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """The rows' weights for one member, which sum to 1. `papers` numbers each row's paper."""
-    drawn = weights * random.gamma(1 / _RESAMPLING, size=papers.max() + 1)[papers]
+def resampled(
+    weights: np.ndarray, papers: np.ndarray, random: np.random.Generator, variance: float = 1
+) -> np.ndarray:
+    """The rows' weights for one member, which sum to 1. `papers` numbers each row's paper.
+
+    Each paper's weight is drawn with this `variance`; 1 is the Bayesian bootstrap.
+    """
+    drawn = weights * random.gamma(1 / variance, size=papers.max() + 1)[papers]
     return drawn / max(drawn.sum(), 1e-9)
 
 

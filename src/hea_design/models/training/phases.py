@@ -46,7 +46,7 @@ _GIVING_WAY, _LEAST_SAY = 0.25, 0.05  # a database near measurements: how near, 
 _LONG_HOLD_H, _SETTLED_ABOVE, _AS_CAST_WITHIN = 300, 0.5, 0.05  # the last two of the melting point
 _BETWEEN = 20_000
 _NAMES_WEIGHT, _AMOUNTS_WEIGHT = 0.7, 2.0
-_WEIGHT_DECAY = 0.25
+_WEIGHT_DECAY, _PAPER_VARIANCE = 0.25, 0.15
 
 
 class PhaseExamples(NamedTuple):
@@ -130,7 +130,7 @@ def phase_members(
     )
     first = jax.tree.map(lambda column: column[:1], (features, examples.inputs))
     while True:
-        drawn = resampled(weights, papers, random)
+        drawn = resampled(weights, papers, random, _PAPER_VARIANCE)
         chances = np.concatenate([drawn, *(w for _, w in taught)])
         member_seed = int(random.integers(2**31))
         start = compiled(_initial, quick=True)(jax.random.key(member_seed), *first)
