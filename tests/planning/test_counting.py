@@ -197,7 +197,7 @@ def test_the_status_table_of_two_specimens_adds_nothing(cli, campaign, tmp_path)
     names = ("specimen", "yield_mpa", "elongation_pct", "note")
     record(campaign.folder, [FIRST | dict(zip(names, row, strict=True)) for row in results])
     before = journal(campaign.folder)
-    cli("campaign", "status", campaign.folder, "--output", tmp_path / "status.csv")
+    cli("campaign", "status", campaign.folder, "--no-outlook", "--output", tmp_path / "status.csv")
     record(campaign.folder, tmp_path / "status.csv")
     assert journal(campaign.folder) == before
     with pytest.raises(hd.InputError, match="amend"):
