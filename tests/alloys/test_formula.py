@@ -69,7 +69,7 @@ def test_formulas_as_papers_write_them(text, at_pct):
         ("Cr20Ni20 wt%", "sum to 40"),
         ("(CoCrNi)90Al3Ti3", "sum to 96"),
         ("(CoCrNi)2Al", "share or a multiplier"),
-        ("AlxCoCrFeNi", "cannot read 'x"),
+        ("AlxCoCrFeNi", "x has no value"),
         ("(CoCr]Ni", "bracket"),
         ("(CoCrNi", "never closed"),
         ("Fe-60Cr-50Ni at%", "leave no Fe"),

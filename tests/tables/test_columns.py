@@ -201,10 +201,10 @@ def test_what_cannot_be_told_is_refused(read, lines, message):
 
 def test_the_user_maps_the_rest_and_sees_the_mapping(read):
     lines = [
-        "Legierung,Dehngrenze,Rest (GPa),Oven temp (K),Swaging,Owner",
+        "Legierung,Limite,Rest (GPa),Oven temp (K),Swaging,Owner",
         "CoCrNi,450,0.9,1073.15,60,JB",
     ]
-    columns = {"legierung": "formula", "Dehngrenze": "yield_mpa", "Rest (GPa)": "uts_mpa"}
+    columns = {"legierung": "formula", "Limite": "yield_mpa", "Rest (GPa)": "uts_mpa"}
     dataset = read(
         *lines, columns=columns | {"Oven temp (K)": "anneal_temp_c", "Swaging": "ignore"}
     )
@@ -216,16 +216,16 @@ def test_the_user_maps_the_rest_and_sees_the_mapping(read):
     with pytest.raises(InputError, match="names 'Rp02', but the columns are"):
         read(*lines, columns={"Rp02": "yield_mpa"})
     with pytest.raises(InputError, match="no such field"):
-        read(*lines, columns={"Dehngrenze": "toughness"})
+        read(*lines, columns={"Limite": "toughness"})
 
 
 def test_an_ignored_column_in_the_unit_of_a_missing_result_gets_a_hint(read):
-    lines = ("Sample,formula,Dehngrenze (MPa),Rm (MPa),A (%)", "7,CoCrNi,400,800,50")
+    lines = ("Sample,formula,Limite (MPa),Rm (MPa),A (%)", "7,CoCrNi,400,800,50")
     hints = [note for note in map(with_flags, read(*lines).notes) if "--column" in note]
     assert [hint.split('"')[1] for hint in hints] == [
-        "Dehngrenze (MPa)=yield_mpa",
+        "Limite (MPa)=yield_mpa",
         "A (%)=elongation_pct",
     ]
-    settled = read(*lines, columns={"Dehngrenze (MPa)": "yield_mpa", "A (%)": "ignore"})
+    settled = read(*lines, columns={"Limite (MPa)": "yield_mpa", "A (%)": "ignore"})
     assert settled[0].yield_mpa == 400
     assert not any("columns" in note for note in settled.notes)

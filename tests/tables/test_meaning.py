@@ -159,7 +159,7 @@ STOPPED = {
     "Alloy,Yield strength (kg/cm2) / CoCrNi,4000": "looks like yield_mpa",
     "Alloy,yeild_mpa / CoCrNi,400": "'yeild_mpa' looks like yield_mpa",
     "Alloy,T,YS / CoCrNi,800,400": "T=test_temp_c",
-    "Alloy,Glühzeit (h) / CoCrNi,2": "anneal_time_h",
+    "Alloy,Glödgningstid (h) / CoCrNi,2": "anneal_time_h",
     "Alloy,Test temperature / CoCrNi,293": "looks like kelvin",
     "Alloy,Test temperature / CoCrNi,295": "looks like kelvin",
     "Co(at%),Cr(at%),Ni(at%),YS,Al / 50,25,25,400,5": "already make a whole",

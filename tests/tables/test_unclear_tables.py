@@ -162,7 +162,7 @@ STOPPED = {
     "Alloy,Pre-annealing temp (C),CR (%) / CoCrNi,1000,30": "write it in a route",
     "Alloy,ECAP passes / CoCrNi,4": "write it in a route",
     "Alloy,Initial thickness (mm),Final thickness (mm) / CoCrNi,10,2": "write it in a route",
-    "Alloy,Walzgrad (%) / CoCrNi,80": "=cold_roll_pct",
+    "Alloy,Taux de laminage (%) / CoCrNi,80": "=cold_roll_pct",
     "Alloy,Температура испытания,YS / CoCrNi,600,400": "=test_temp_c",
     "Alloy,Route / CoCrNi,rolled 50% at 1000 °C": "write hot-roll",
     ",,YS,YS / Test temperature (K),,77,293 / Alloy,Route,, / CoCrNi,as-cast,400,200": "holds yield_mpa",

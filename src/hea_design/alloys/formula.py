@@ -5,6 +5,7 @@ from itertools import chain
 
 from hea_design.alloys.elements import SYMBOLS, atomic_mass, checked_symbol
 from hea_design.alloys.misspelling import MISCASED, likely_formula
+from hea_design.alloys.series import LARGEST_MOLAR_RATIO, member_of, values_in, variables_in
 from hea_design.alloys.typography import normalized, uncited
 from hea_design.errors import InputError
 
@@ -44,6 +45,8 @@ def parse_formula(text: str) -> Amounts:
         raise InputError(f"a formula has at most {MAX_FORMULA_LENGTH} characters, not {len(text)}")
     if amounts := _plain_amounts(text):
         return amounts
+    if variables_in(text):
+        return parse_formula(series_member(text, {}))
     if numbered := _NUMBERED.fullmatch(text.strip()):
         name, number = numbered.groups()
         raise InputError(f"formula {text!r}: write {name}{number}, or {name} for a sample's number")
@@ -60,6 +63,19 @@ def parse_formula(text: str) -> Amounts:
         hint = f"; did you mean {likely}?" if likely != body and _parses(likely) else ""
         raise InputError(f"formula {text!r}: {error}{hint}") from None
     return weight_to_atoms(amounts) if basis == "wt%" else amounts
+
+
+def series_member(text: str, values: Amounts, are_percent: bool = False) -> str:
+    """One alloy of a series. A variable in per cent needs amounts that sum to 100."""
+    member = member_of(text, values)
+    if are_percent or max((values | values_in(text)).values()) > LARGEST_MOLAR_RATIO:
+        body = _UNIT.sub("", member).strip()
+        if sum(parse_formula(f"{body} at%").values()) < _SURELY_RATIOS:
+            raise InputError(
+                f"formula {text!r} is in molar ratios, but its variable seems to be in per cent: "
+                f"write it as in (CoCrFeNi)100-xAlx, or else write {body}"
+            )
+    return member
 
 
 def with_unit(text: str, unit: str | None) -> str:

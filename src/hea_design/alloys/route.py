@@ -88,7 +88,8 @@ def _parse(text: str, origin: Origin) -> tuple[tuple[Step, ...], Origin]:
         raise InputError(f"a route has at most {MAX_ROUTE_LENGTH} characters, not {len(text)}")
     if not text.strip():
         return (), origin
-    parts = [part for between in _ARROW.split(normalized(text)) for part in _phrases(between)]
+    plain = re.sub(r"(?<!\w)STA\s*$", "anneal > age", normalized(text))
+    parts = [part for between in _ARROW.split(plain) for part in _phrases(between)]
     if start := _origin_named(parts[0]):
         origin, parts = start, list(dropwhile(lambda part: _origin_named(part) == start, parts))
     try:

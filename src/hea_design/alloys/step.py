@@ -31,6 +31,7 @@ class StepKind(StrEnum):
         for kind, names in _KIND_NAMES.items():
             if text == kind or re.fullmatch(names, str(text).strip(), re.IGNORECASE):
                 return kind
+        _refuse_unmodelled(str(text))
         likely = difflib.get_close_matches(str(text).lower(), list(cls), n=1, cutoff=0.75)
         advice = f"did you mean {likely[0]}?" if likely else f"use {', '.join(cls)}"
         raise InputError(f"{text!r} is no process step: {advice}")
@@ -73,16 +74,27 @@ _LIMITS = {
     "pressure_mpa": (0.1, 1e4),
 }
 _KIND_NAMES = {
-    StepKind.HOMOGENIZE: r"homogeni[sz](?:ation|ing|ed|e)",
+    StepKind.HOMOGENIZE: r"homogeni[sz](?:ation|ing|ed|e)|homog?|hom",
     StepKind.HOT_ROLL: r"hot[\s_-]*roll(?:ing|ed)?|hr",
     StepKind.FORGE: r"(?:hot[\s_-]*)?forg(?:ing|ed|e)|hot[\s_-]*work(?:ing|ed)?|hw|hf",
     StepKind.HIP: r"hip(?:ping|ped|ed)?",
     StepKind.ROLL: r"(?:cold[\s_-]*)?roll(?:ing|ed)?|cold[\s_-]*work(?:ing|ed)?|cr|cw",
-    StepKind.ANNEAL: r"anneal(?:ing|ed)?|recrystalli[sz](?:ation|ed|e)"
+    StepKind.ANNEAL: r"anneal(?:ing|ed)?|recrystalli[sz](?:ation|ed|e)|(?-i:ANN|RX|SH?T)"
     r"|heat[\s_-]*treat(?:ment|ed)?"
     r"|solution(?:[\s_-]*(?:treat(?:ment|ed)?|anneal(?:ing|ed)?)|i[sz](?:ing|ed|e))",
     StepKind.AGE: r"age?ing|aged?",
 }
+_AS_UNKNOWN = "write unknown in place of it and all before it"
+# Processes that no step stands for, and what to write for them.
+_UNMODELLED = {
+    r"swag(?:e|ed|ing)|(?:cold|wire)[\s-]*draw(?:n|ing)|(?:warm|cryo\w*)[\s-]*roll\w*"
+    r"|pre-?strained": "the nearest is roll, or hot-roll, with the same reduction",
+    r"extru(?:de|ded|sion)": "the nearest is forge, with the same reduction of area",
+    r"(?-i:SLM|L-?PBF|DED|EBM)|(?:as|3d)[\s-]*(?:printed|built)|selective laser melt\w*"
+    r"|additive(?:ly)? manufactur\w*|melt[\s-]*sp(?:un|inning)": _AS_UNKNOWN,
+    r"(?-i:HPT|ECAP)|high[\s-]*pressure torsion|friction[\s-]*stir\w*": _AS_UNKNOWN,
+}
+UNMODELLED = "|".join(_UNMODELLED)
 _COOLED = r"(?:[\s_-]*(?:cool|quench)(?:ing|ed)?)?"
 _BATH = r"(?:(?:iced?|cold)[ -])?(?:water|oil)"
 _COOLING_NAMES = {
@@ -162,6 +174,7 @@ class Step:
     def parse(cls, text: str) -> Step:
         """Read text such as `anneal 800C 1h WQ` or `annealed at 800 °C for 1 hour`."""
         text = " ".join(normalized(text).split())
+        _refuse_unmodelled(text)
         name = STEP_NAME.search(text)
         kind = StepKind.parse(name[0] if name else re.split(r"\s*\d", text)[0] or text)
         rest = STEP_NAME.sub(" ", text, count=1)
@@ -205,6 +218,12 @@ class Step:
                     _time_text(value) if name == "time_h" else f"{value:g}{_PRINTED_UNITS[name]}"
                 )
         return " ".join([*words, self.cooling] if self.cooling else words)
+
+
+def _refuse_unmodelled(text: str) -> None:
+    for names, advice in _UNMODELLED.items():
+        if name := re.search(rf"(?<![a-z])(?:{names})(?![a-z])", text, re.IGNORECASE):
+            raise InputError(f"the model has no step like {name[0]!r}: {advice}")
 
 
 def _is_part_of_time(before: str, time_h: float) -> bool:

@@ -63,7 +63,7 @@ ColumnOption = Annotated[
         "Input table",
         "--column",
         metavar="HEADER=FIELD",
-        help='Say what a column holds, as in "Dehngrenze=yield_mpa" or "Oven=ignore". Repeatable.',
+        help='Say what a column holds, as in "Stress=yield_mpa" or "Oven=ignore". Repeatable.',
     ),
 ]
 SkipBadRowsOption = Annotated[
@@ -84,9 +84,7 @@ def column_map(column: Iterable[str] | None) -> dict[str, str]:
     pairs = {text: text.rpartition("=") for text in column or ()}
     for text, (header, _, field) in pairs.items():
         if not header.strip() or not field.strip():
-            raise InputError(
-                f'--column is {text!r}: give HEADER=FIELD, as in "Dehngrenze=yield_mpa"'
-            )
+            raise InputError(f'--column is {text!r}: give HEADER=FIELD, as in "Stress=yield_mpa"')
     return {header.strip(): field.strip() for header, _, field in pairs.values()}
 
 

@@ -21,6 +21,6 @@ def measured_rows(data: Source) -> Dataset:
         raise InputError(
             f"no row holds a measurement: give a column for {', '.join(PROPERTIES)} or phase, or "
             "name yours, as in ",
-            Option("columns", {"Dehngrenze": "yield_mpa"}),
+            Option("columns", {"Stress": "yield_mpa"}),
         )
     return rows

@@ -88,6 +88,13 @@ def number_text(value: float) -> str:
     return f"{text}0" if _EITHER.fullmatch(text) else text
 
 
+def with_unit(cell: Cell, unit: str) -> Cell:
+    """A number's cell with this unit, unless it has one of its own."""
+    if read_number(cell, lambda: ".").unit:
+        return cell
+    return f"{cell if isinstance(cell, str) else number_text(cell)} {unit}"
+
+
 def decimal_mark_of(cells: Iterable[Cell]) -> str | None:
     """The decimal mark that these cells prove to be in use, unless they prove none or both."""
     proven: set[str] = set()

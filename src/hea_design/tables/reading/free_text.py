@@ -14,10 +14,12 @@ from hea_design.alloys.step import (
     SETTINGS_OF,
     STEP_NAME,
     STEP_UNITS,
+    UNMODELLED,
 )
 from hea_design.errors import InputError
+from hea_design.tables.reading.glossary import in_english
 from hea_design.tables.reading.other_work import DIFFERENCE, is_of_other_work
-from hea_design.tables.reading.units import unit_named, with_usual_units
+from hea_design.tables.reading.units import GRAMS, unit_named, with_usual_units
 
 LIQUID_NITROGEN_C = -196.0
 _LONGEST = 2000
@@ -53,9 +55,8 @@ _TOKENS = {
     r"(?![\d.]|\s*(?:°|[ckfoh]\b|deg|[-–]|to|min|hour))",
     "test": r"(?P<tension>tension|tensile|tens(?! of)|astm[ -]?e ?(?:8m?|21)|iso ?6892(?:-\d)?)"
     r"|compr(?:ess(?:ion|ive|ed)?)?|astm[ -]?e ?(?:9|209)",
-    "unknown_process": r"swaged|extruded|(?:cold|wire)[\s-]*drawn|(?-i:HPT|ECAP|SLM|L-?PBF|DED|EBM)"
-    r"|high[\s-]*pressure torsion|(?:warm|cryo\w*)[\s-]*roll\w*|(?:as|3d)[\s-]*(?:printed|built)"
-    r"|additively manufactured|irradiated|pre-?strained|melt[\s-]*spun|friction[\s-]*stir\w*"
+    # `Extrusion` alone is a topic.
+    "unknown_process": rf"(?!\w+(?:ing|ion)\b(?! ?\d)(?<!rolling))(?:{UNMODELLED})|irradiated"
     r"|(?-i:SHPB)|hopkinson|(?:hydrogen|(?-i:H))[\s-]*(?:pre-?)?charged",
     "step": rf"(?!(?:cr|cw|hr|hw|hf)(?![a-z])(?!\s*\d+\s*%))(?:as[\s-]*)?(?:{STEP_NAME.pattern})",
     "origin": r"as[\s-]*cast|(?:as[\s-]*)?sintered|(?-i:SPS)",
@@ -78,14 +79,6 @@ _MINUS = re.compile(
     r"(?<![^\W_])(?<![%)\]])[−–](?=\d)|(?:(?<=[(\[])|(?<=\bat )|(?<=@ ))[−–-] (?=\d)|^[−–]"
 )
 _TOLERANCE = re.compile(rf"(?: ?(?:±|\+/?-) ?{_NUMBER})(?= ?(?:°|[CKF%]|h|min)(?![a-z]))")
-_FOREIGN = {
-    r"[压壓圧][缩縮]|압축|druck(?:versuch|test|prüfung|festigkeit)\w*|^druck$|сжати\w*"
-    r"|compres(?:ión|são|sione)": "compression",
-    r"拉伸|引張|인장|zugversuch\w*|растяжени\w*|\btraction|tracción|tração|trazione": "tension",
-    r"[室常][温溫]|상온|raumtemperatur|комнатн\w+": "RT",
-    r"高[温溫]|고온|hochtemperatur": "at high temperature",
-    r"[试試][验驗験]|[测測][试試]|性能|시험": "test",
-}
 # `Temperature (K): 77` is `Temperature 77 K`.
 _UNIT_FIRST = re.compile(rf"[(\[] ?(°? ?[CKF]|h|min|%) ?[)\]]\W{{0,3}}?(-?{_NUMBER})(?![\w.])")
 # `Comp.` is as often a composition, so it needs a test's word beside it.
@@ -234,9 +227,7 @@ class Statement:
 def stated(text: str) -> Statement:
     """Read `text`. A setting belongs to the step or the test that it stands beside."""
     plain = _TOLERANCE.sub("", _MINUS.sub("-", with_usual_units(text[:_LONGEST])))
-    for foreign, english in _FOREIGN.items():
-        plain = re.sub(foreign, f" {english} ", plain, flags=re.IGNORECASE)
-    plain = _COMP.sub(r"\1compression ", plain.replace("_", " "))
+    plain = _COMP.sub(r"\1compression ", in_english(plain).replace("_", " "))
     plain = _UNIT_FIRST.sub(r"\2 \1", re.sub(r"(?<=\d),(?=\d{3}\b)", "", plain))
     statement = Statement(plain, tokens=list(_TOKEN.finditer(plain)))
     scan = _Scan(statement)
@@ -303,7 +294,7 @@ class _Scan:
             )
             self._subject_from = token.end()
         elif token["grams"]:
-            statement.units.append(StatedUnit("wt%", _ELEMENT))
+            statement.units.append(StatedUnit(GRAMS, _ELEMENT))
         elif token["scale"]:
             statement.scale = token[0]
         elif token["origin"]:

@@ -11,7 +11,7 @@ from hea_design.tables.reading.columns.elements import element_groups
 from hea_design.tables.reading.columns.lookalikes import hints
 from hea_design.tables.reading.columns.process import STAGES
 from hea_design.tables.reading.columns.results import Test
-from hea_design.tables.reading.units import is_converted, unit_text
+from hea_design.tables.reading.units import GRAMS, is_converted, unit_text
 
 MAX_LISTED_ROWS = 200
 _MOST_NUMBERED = 12
@@ -94,7 +94,7 @@ def column_notes(
     """One line for each use that columns are put to, and hints on those that may be results."""
     uses = []
     for index, group in enumerate(element_groups(columns)):
-        basis = "weight" if group[0].unit == "wt%" else "atom"
+        basis = "weight" if group[0].unit in ("wt%", GRAMS) else "atom"
         basis = f"{units.name}" if (units := group[0].unit_column) else basis
         use = f"{'where those are empty' if index else 'elements'}, by {basis}"
         uses.append((use, [c.header if c.field in c.header else _mapping(c) for c in group]))

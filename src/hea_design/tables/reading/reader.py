@@ -25,6 +25,7 @@ from hea_design.tables.reading.remarks import Remarks
 from hea_design.tables.reading.row import Blocks, Row, RowReader
 from hea_design.tables.reading.sheets.body import SAMPLE_SIZE, Body, text_of
 from hea_design.tables.reading.sheets.header_row import SEARCHED_ROWS, HeaderRow, find_header
+from hea_design.tables.reading.sheets.long_form import widened
 from hea_design.tables.reading.sheets.opening import Source, sheets_of
 from hea_design.tables.reading.sheets.sheet import Sheet
 from hea_design.tables.reading.summaries import Summaries
@@ -48,7 +49,7 @@ def read_table(
 ) -> Dataset:
     """Read alloys from a CSV, TSV or xlsx file, a data frame or a list of records.
 
-    `columns` maps headers to fields, as in `{"Dehngrenze": "yield_mpa"}`. `test`, `test_temp_c` and
+    `columns` maps headers to fields, as in `{"Stress": "yield_mpa"}`. `test`, `test_temp_c` and
     `route` stand in where the table states none. `check` may refuse a row by raising `InputError`.
     The result's `notes` say how the table was understood.
     """
@@ -84,6 +85,7 @@ class Table:
             chosen, self._header, self._opening = self._find(sheets, sheet, named)
             asides = _read_me(sheets, chosen)
             asides |= {f"the comment on cell {cell}": text for cell, text in chosen.comments}
+            chosen, self._header = widened(chosen, self._header)
             self._body = Body(chosen, self._header)
             self.columns = self._columns()
             name_columns(self.columns, mapping, own)
@@ -279,8 +281,8 @@ class Table:
         if self._alloy_required and not is_named:
             headers = ", ".join(repr(header[:30]) for header in self._header.headers[:12] if header)
             unnamed = Message(
-                f"no column names the alloys; row {self._header.number} has {headers}. Head one "
-                'column "formula", or each with its element, or give ',
+                f"no column names the alloys; row {self._header.number} has {headers}. Each alloy "
+                'needs a row, with a column "formula" or one for each element. Else give ',
                 Option("columns", {"HEADER": "formula"}),
             )
             raise InputError(Message.joined("\n", [*self._column_problems(), unnamed]))

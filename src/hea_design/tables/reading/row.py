@@ -12,6 +12,7 @@ from hea_design.alloys.alloy import is_room_temperature
 from hea_design.alloys.formula import with_unit
 from hea_design.alloys.phase import Phases
 from hea_design.alloys.properties import PROPERTIES, RANGES, TESTED
+from hea_design.alloys.series import VARIABLES
 from hea_design.alloys.typography import normalized
 from hea_design.errors import InputError, Message
 from hea_design.tables.dataset import NAMED, Measurement
@@ -27,6 +28,7 @@ from hea_design.tables.reading.columns.elements import (
 )
 from hea_design.tables.reading.columns.process import DONE, NOT_DONE, ROOM_TEMPERATURE
 from hea_design.tables.reading.columns.results import Test, tests_of
+from hea_design.tables.reading.columns.series import SeriesReader
 from hea_design.tables.reading.columns.stated_units import with_row_unit
 from hea_design.tables.reading.free_text import TEST_NAME, stated
 from hea_design.tables.reading.row_route import RouteReader
@@ -98,6 +100,7 @@ class RowReader:
         self._defaults = defaults
         self._formulas = sorted((c for c in columns if c.field == "formula"), key=is_nominal)
         self._elements, self._routes = element_groups(columns), RouteReader(columns)
+        self._series = SeriesReader(columns)
         self._in_ppm = [(c, symbol) for c in columns if (symbol := element_in_ppm(c))]
         self._tests = {test: dict(results) for test, results in tests_of(columns).items()}
         self._with_units = [(c, c.unit_column) for c in columns if c.meaning and c.unit_column]
@@ -110,6 +113,8 @@ class RowReader:
 
     def _is_kept(self, column: Column) -> bool:
         """Whether the column comes through as it is: the user's own, a label or a reference."""
+        if column.field in VARIABLES:
+            return True
         if column.field in ("formula", *SOURCES):
             is_label = column.field == "formula" and bool(self._elements)
             return is_label or column.header.lower() not in ("formula", "source")
@@ -190,7 +195,8 @@ class RowReader:
         if column is None:
             return measured, None
         try:
-            named = _composition_named(str(cell := cells[column.index]), column.unit)
+            text = self._series.formula(str(cell := cells[column.index]), cells)
+            named = _composition_named(text, column.unit)
         except InputError:
             if measured is None:
                 raise

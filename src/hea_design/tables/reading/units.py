@@ -7,6 +7,7 @@ from functools import lru_cache
 from hea_design.alloys.step import STEP_UNITS
 from hea_design.alloys.typography import normalized
 
+GRAMS = "g"  # of the elements of a charge, which need not sum to anything
 _HV_PER_GPA = 1000 / 9.80665
 # quantity: {unit: (scale, offset)}, into the unit that the quantity's name ends in
 UNITS: dict[str, dict[str, tuple[float, float]]] = {
@@ -75,7 +76,7 @@ def quantity_of(field: str) -> str | None:
 
 def is_converted(unit: str | None, quantity: str) -> bool:
     """Whether values in this unit differ from those that state none."""
-    return unit == "wt%" or UNITS[quantity].get(unit or "", (1, 0)) != (1, 0)
+    return unit in ("wt%", GRAMS) or UNITS[quantity].get(unit or "", (1, 0)) != (1, 0)
 
 
 def unit_text(unit: str) -> str:

@@ -13,9 +13,17 @@ from hea_design.errors import InputError, Message
 from hea_design.tables.reading.cells import Cell, is_number
 from hea_design.tables.reading.columns.column import IGNORE, Column
 from hea_design.tables.reading.columns.headers import MEASURED, Meaning, readings
+from hea_design.tables.reading.units import GRAMS
 
 _BASES = ("at%", "wt%")
 _BALANCE = re.compile(r"bal(ance)?\.?|rem(ainder)?\.?|rest|base", re.IGNORECASE)
+_MASS = re.compile(
+    r"(?<![a-z])((?-i:m?g)(?! ?/)|grams?|mass|weight|weighed)( of| in)?(?![a-z])(?!.*%)|^m(?=[_(])",
+    re.IGNORECASE,
+)
+_OF_THE_INGOT = re.compile(
+    r"total|sum|loss|ingot|button|sample|before|after|^\W*(mass|weight|charge)\W*(g\W*)?$", re.I
+)
 _LARGEST_RATIO_SUM = 20
 _LARGEST_ADDITION = 20  # of an element that is listed beside a formula
 _LEAST_COUNT = 3  # no alloy has this molar ratio of N or B
@@ -60,6 +68,23 @@ def settle_symbols(columns: Sequence[Column], rows: Sequence[list[Cell]]) -> Non
             column.refuse(
                 "stands beside amounts that already make a whole", f"{column.field} at%", IGNORE
             )
+
+
+def settle_masses(columns: Sequence[Column]) -> None:
+    """Take the weighed elements, as `Co (g)`, where nothing else states the alloys."""
+    weighed = [c for c in columns if c.is_unknown and c.bare_numbers() and _MASS.search(c.header)]
+    symbols = {c: symbol_named(re.sub(r"[\W_]", "", _MASS.sub("", c.header))) for c in weighed}
+    if sum(map(bool, symbols.values())) < 2:
+        return
+    is_mixed = len({"mg" in re.findall("[a-z]+", c.header) for c in weighed if symbols[c]}) > 1
+    for column, symbol in symbols.items():
+        if symbol and is_mixed:
+            column.refuse("is one of masses in both g and mg: give them all in g")
+        elif symbol:
+            column.meaning, column.has_own_unit = Meaning(symbol, GRAMS), True
+        elif not _OF_THE_INGOT.search(column.header):
+            advice = "may be a part of the charge: add it to its elements' columns, or give "
+            column.refuse(Message(advice, column.mapped_to(IGNORE)))
 
 
 def settle_basis(columns: Sequence[Column]) -> None:
@@ -114,14 +139,19 @@ def composition_of(columns: Sequence[Column], cells: list[Cell]) -> Composition 
         amounts[balance[0]] = 100 - total
     elif not total:
         return None
-    elif not is_whole(total) and not _are_ratios(list(amounts.values()), units):
+    elif (
+        GRAMS not in units
+        and not is_whole(total)
+        and not _are_ratios(list(amounts.values()), units)
+    ):
         named = ", ".join(symbol for symbol, amount in amounts.items() if amount)
         raise InputError(f"{named} sum to {total:g}, not to 100 or 1")
     if units >= set(_BASES):
         raise InputError("both at% and wt% are given: keep one")
     least = sum(amounts.values()) * SMALLEST_AT_PCT / 100
     amounts = {symbol: amount for symbol, amount in amounts.items() if amount >= least}
-    return Composition.from_wt_pct(amounts) if "wt%" in units else Composition(amounts)
+    is_by_weight = not units.isdisjoint(("wt%", GRAMS))
+    return Composition.from_wt_pct(amounts) if is_by_weight else Composition(amounts)
 
 
 def element_in_ppm(column: Column) -> str | None:

@@ -8,7 +8,8 @@ from hea_design.alloys import Route
 from hea_design.alloys.elements import symbol_named
 from hea_design.alloys.properties import PROPERTIES, RANGES, TESTED
 from hea_design.tables.reading.free_text import Statement, stated
-from hea_design.tables.reading.units import UNITS, quantity_of, unit_named, with_usual_units
+from hea_design.tables.reading.glossary import in_english
+from hea_design.tables.reading.units import GRAMS, UNITS, quantity_of, unit_named, with_usual_units
 
 # Patterns match a header in lower case, without its unit, spaces and punctuation.
 _TEMP = r"(temp|temperature|t)"
@@ -38,13 +39,13 @@ FIELDS = {
 }  # fmt: skip
 _STAGES = {
     "homogenize": r"hom(o|og)?|homogeni[sz](e|ed|ing|ation)",
-    "solution": r"solution(treat(ed|ment)?|anneal(ing)?|i[sz](e|ed|ing))?",
+    "solution": r"solution(treat(ed|ment)?|anneal(ing)?|i[sz](e|ed|ing))?|sh?t",
     "hot_roll": r"hotroll(ed|ing)?|hr",
     "forge": r"(hot)?forg(e|ed|ing)|hotwork(ed|ing)?",
     "hip": r"hip(ped|ping)?",
     "cold_roll": r"coldroll(ed|ing)?|c[rw]|coldwork(ed|ing)?|cold(?=reduction)",
     "roll": r"roll(ed|ing)?|(?=(thickness)?reduction$)",
-    "anneal": r"(ann|anneal(ed|ing)?|recrystalli[sz]ation)1?",
+    "anneal": r"(ann|anneal(ed|ing)?|recrystalli[sz]ation|rx(?=t[ei]))1?",
     "anneal2": r"(ann|anneal(ing)?)2|(second|2nd)anneal(ing)?",
     "age": r"(aged?|age?ing)1?",
     "age2": r"(age|age?ing)2",
@@ -90,6 +91,8 @@ class Meaning(NamedTuple):
 
     def takes(self, unit: str | None) -> bool:
         """Whether its values can be in this unit."""
+        if unit == GRAMS:
+            return self.quantity == "amount"
         quantity = "amount" if self.field in ("formula", "label") else self.quantity
         return unit is None or unit in UNITS.get(quantity or "", ())
 
@@ -153,7 +156,7 @@ def unit_in(header: str) -> str | None:
 
 def readings(header: str) -> list[tuple[list[str], str | None]]:
     """The header's words with each part that may be its unit taken out, and then with none."""
-    text = with_usual_units(header[:_LONGEST]).lower()
+    text = in_english(with_usual_units(header[:_LONGEST])).lower()
     text = re.sub(r"^(property|identifier): ", "", text)
     tokens = re.findall(r"[^\W_]+|%|/", re.sub(r"0\.2 ?%", "0.2 ", text))
     spans = [(start, len(tokens)) for start in range(len(tokens))][-4:]

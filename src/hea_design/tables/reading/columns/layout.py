@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from hea_design.alloys import Composition, Phase
 from hea_design.alloys.properties import APART_FROM_TEST, PROPERTIES, RANGES, bound_names
+from hea_design.alloys.series import variables_in
 from hea_design.errors import InputError, Option
 from hea_design.tables.reading.cells import Cell
 from hea_design.tables.reading.columns import (
@@ -15,6 +16,7 @@ from hea_design.tables.reading.columns import (
     lookalikes,
     process,
     results,
+    series,
     stated_units,
 )
 from hea_design.tables.reading.columns.column import COMPUTED, IGNORE, SOURCES, UNIT, Column
@@ -91,7 +93,10 @@ def settle(
     process.settle_stages(columns)
     process.settle_recrystallization(columns)
     process.refuse_unclear_order(columns)
+    series.settle_variables(columns)
     elements.settle_symbols(columns, rows)
+    if not any(c.is_element or c.share_read_by(_many_metals) > 0.5 or _names(c) for c in columns):
+        elements.settle_masses(columns)
     _choose_formula(columns)
     process.settle_route_texts(columns)
     _drop_repeated(columns)
@@ -211,8 +216,12 @@ def _starts_another_table(column: Column, formula: Column) -> bool:
     return first == second and column.sample != formula.sample and column.share_read_by(_alloy) > 0
 
 
+def _names(column: Column) -> bool:
+    return column.field in ("formula", "label") and column.share_read_by(_alloy) > 0
+
+
 def _alloy(text: str) -> None:
-    if len(Composition(text)) < 2:
+    if not variables_in(text) and len(Composition(text)) < 2:
         raise InputError("a name such as B2")
 
 
@@ -226,6 +235,8 @@ def _is_only_a_namesake(column: Column) -> bool:
     header, cells = column.header.lower(), [str(cell) for cell in column.sample]
     if header == "test":
         return bool(cells) and all(re.search(r"\d", c) and not stated(c) for c in cells)
+    if header in ("st", "sht"):
+        return not any(process.DONE.fullmatch(c) or stated(c).loose for c in cells)
     if header == "solution":
         is_etchant = (re.search(r"[A-Z]\w*[A-Z]|acid|water", c) and not stated(c) for c in cells)
         return any(is_etchant) and not any(map(process.DONE.fullmatch, cells))

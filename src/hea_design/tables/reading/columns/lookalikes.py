@@ -59,8 +59,8 @@ _PROCESS_LIKE = re.compile(
     r"anneal|homogen|roll|forg|quench|heattreat|age?ing|^age|^hip|^ht\d?|solutioni|swag|extru"
     r"|sinter|^hpt|ecap|coldwork|working|deform|prestrain|recrystall|cooling|drawing|reduction"
     r"|irradiat|dpa$|^(h|hydrogen)(pre)?charg"
-    r"|^temp(erature|[^l]|$)|(test(ing)?|soak|furnace|oven)t(emp|$)|^(hold(ing)?|soak)?(time|duration)"
-    r"|温度|溫度|온도|температур|退火|时效|轧|圧延|압연|прокат|отжиг|walz|glüh|laminage|recuit|^rr$"
+    r"|^temp(erature|[^l]|$)|[^\x00-\u03ff]temperature|(test(ing)?|soak|furnace|oven)t(emp|$)|^(hold(ing)?|soak)?(time|duration)"
+    r"|температур|轧|прокат|отжиг|walz|glüh|laminage|recuit|^rr$"
 )
 # Temperatures and times of the alloy itself, of its melting, or of the room.
 _NO_SETTING = re.compile(
@@ -78,6 +78,7 @@ _HEAT_UNIT = re.compile(r"(?<![/\d])(?<!\d )(° ?[cf]\b|[℃℉])(?!/)|[(\[] ?(d
 _MOMENT = re.compile(r"\d(:\d\d|[-/.]\d+[-/.]\d)")
 # No language sets three of Windows-1252's accents and signs in a row.
 _GARBLED = re.compile("[¡-¯´¶¸-¿À-ÖØ-öø-ÿ‚ƒ„†‡ˆ‰Š‹ŒŽ“”•˜™š›œžŸ·]{3}")
+_OTHER_SCRIPT = re.compile(r"[^\x00-\u03ff]{2}")  # neither Latin nor Greek
 _LEAST_IMPACT_RATE = 50  # per second
 _NO_HINT = "pressure|hard|^true|ψ|收缩"  # the last two are the reduction of area
 _ROW_FLAG = re.compile(
@@ -260,7 +261,7 @@ def settings_like(column: Column) -> list[str]:
     if _TIME_UNIT.search(header) or (is_process and unit in UNITS["h"]):
         return [f"{[*stages, 'anneal'][0]}_time_h"]
     is_t = re.match(r"t\s*($|[(\[/,])", header) and max(column.bare_numbers(), default=0) >= 20
-    if is_t or _HEAT_UNIT.search(header) or (is_process and re.search("temp|темп|[温溫온]", name)):
+    if is_t or _HEAT_UNIT.search(header) or (is_process and re.search("temp|темп", name)):
         scales = "c" if unit in UNITS["c"] else "kc" if looks_like_kelvin(column) else "ck"
         stages = stages[:1] or (["test"] if "test" in name else ["test", "anneal"])
         return [f"{stage}_temp_{scale}" for stage in stages for scale in scales]
@@ -268,7 +269,13 @@ def settings_like(column: Column) -> list[str]:
         return [f"{[*stages, 'anneal'][0]}_time_{scale}" for scale in ("h", "min")]
     if is_process:
         return ["route" if column.holds_text else f"{[*stages, 'cold_roll'][0]}_pct"]
-    return []
+    return ["cold_roll_pct", "elongation_pct"] if _may_be_reductions(column, name, unit) else []
+
+
+def _may_be_reductions(column: Column, name: str, unit: str | None) -> bool:
+    """Round per cents, under a header in a script that tells nothing here."""
+    numbers = column.bare_numbers() if unit == "%" and _OTHER_SCRIPT.search(name) else []
+    return bool(numbers) and all(10 <= number <= 95 and number % 5 == 0 for number in numbers)
 
 
 def _field_like(column: Column, own: Sequence[str]) -> str | None:

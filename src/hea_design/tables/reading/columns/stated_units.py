@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from hea_design.errors import InputError, Message
-from hea_design.tables.reading.cells import Cell, is_missing, is_number, number_text, read_number
+from hea_design.tables.reading.cells import Cell, is_missing, is_number, read_number, with_unit
 from hea_design.tables.reading.columns.column import IGNORE, UNIT, Column
 from hea_design.tables.reading.columns.headers import Meaning, meaning_of
 from hea_design.tables.reading.free_text import AMOUNTS, StatedUnit, Statement, stated
@@ -81,7 +81,7 @@ def with_row_unit(column: Column, cell: Cell, unit_cell: Cell) -> Cell:
         raise InputError(f"{column.header} and {column.unit_column.name} give two units: keep one")
     if column.field == "formula":
         return f"{cell} {unit}" if unit == "wt%" or "-" in str(cell) else cell
-    return f"{cell if isinstance(cell, str) else number_text(cell)} {unit}"
+    return with_unit(cell, unit)
 
 
 def refuse_doubtful_units(columns: Sequence[Column]) -> None:

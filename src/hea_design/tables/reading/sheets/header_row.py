@@ -47,6 +47,9 @@ def find_header(rows: Sequence[NumberedRow], is_named: Callable[[str], bool]) ->
     def holds_data(text: list[str]) -> bool:
         return any(_FORMULA.fullmatch(cell) for cell in text)
 
+    def holds_words(text: list[str]) -> bool:
+        return bool(text) and not any(map(is_number, text)) and not holds_data(text)
+
     for index, text in enumerate(texts[:SEARCHED_ROWS]):
         if best.known > 1 and (sum(map(is_number, text)) > best.known or holds_data(text)):
             break
@@ -59,14 +62,25 @@ def find_header(rows: Sequence[NumberedRow], is_named: Callable[[str], bool]) ->
             )
         below = texts[index + 1] if index + 1 < len(texts) else []
         are_parts = _are_parts_of_results(text, below)
-        if are_parts or (below and not any(map(is_number, below)) and not holds_data(below)):
+        if are_parts or holds_words(below):
             joined, groups = _joined(text, below)
             only_units = are_parts or _are_units(text, below)
             known = count(joined)
             known = max(known, count(text)) if are_parts else known
-            if known >= best.known + (not only_units) and (only_units or known > count(below)):
+            is_better = only_units or known > count(below)
+            if index and holds_words(text) and _is_groups(above := texts[index - 1], joined):
+                known = max(known, count(_joined(above, joined, keep_names=True)[0]))
+            if is_better and known >= best.known + (not only_units):
                 best, first = HeaderRow(joined, groups, rows[index : index + 2], "", known), index
-    while first and _is_groups(texts[first - 1]) and rows[first - 1][0] == rows[first][0] - 1:
+    last = first + len(best.rows)
+    if len(best.rows) > 1 and last < len(texts) and _are_units(best.headers, texts[last]):
+        headers, _ = _joined(best.headers, texts[last])
+        best = HeaderRow(headers, best.groups, [*best.rows, rows[last]], "", count(headers))
+    while (
+        first
+        and rows[first - 1][0] == rows[first][0] - 1
+        and _is_groups(texts[first - 1], best.headers)
+    ):
         first -= 1
         headers, outer = _joined(texts[first], best.headers, keep_names=True)
         groups = [f"{a} {b}".strip() for a, b in zip_longest(outer, best.groups, fillvalue="")]
@@ -111,10 +125,16 @@ def _are_parts_of_results(upper: list[str], lower: list[str]) -> bool:
     return is_divided
 
 
-def _is_groups(text: list[str]) -> bool:
-    """Headings stand apart over their columns. A title, or a key with its value, has no gaps."""
+def _is_groups(text: list[str], headers: list[str]) -> bool:
+    """Headings stand apart over their columns, or beside the headers that the rows below lack.
+
+    A title, or a key with its value, has no gaps.
+    """
     filled = [index for index, cell in enumerate(text) if cell]
-    return filled[-1] >= len(filled) and not any(
+    is_beside_headers = len(filled) > 1 and any(
+        meaning_of(cell) and not header for cell, header in zip(text, headers, strict=False)
+    )
+    return (filled[-1] >= len(filled) or is_beside_headers) and not any(
         is_number(text[i]) and text[i].isdigit() for i in filled
     )
 
