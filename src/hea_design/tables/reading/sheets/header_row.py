@@ -47,9 +47,6 @@ def find_header(rows: Sequence[NumberedRow], is_named: Callable[[str], bool]) ->
     def holds_data(text: list[str]) -> bool:
         return any(_FORMULA.fullmatch(cell) for cell in text)
 
-    def holds_words(text: list[str]) -> bool:
-        return bool(text) and not any(map(is_number, text)) and not holds_data(text)
-
     for index, text in enumerate(texts[:SEARCHED_ROWS]):
         if best.known > 1 and (sum(map(is_number, text)) > best.known or holds_data(text)):
             break
@@ -62,13 +59,13 @@ def find_header(rows: Sequence[NumberedRow], is_named: Callable[[str], bool]) ->
             )
         below = texts[index + 1] if index + 1 < len(texts) else []
         are_parts = _are_parts_of_results(text, below)
-        if are_parts or holds_words(below):
+        if are_parts or (below and not any(map(is_number, below)) and not holds_data(below)):
             joined, groups = _joined(text, below)
             only_units = are_parts or _are_units(text, below)
             known = count(joined)
             known = max(known, count(text)) if are_parts else known
             is_better = only_units or known > count(below)
-            if index and holds_words(text) and _is_groups(above := texts[index - 1], joined):
+            if index and _is_groups(above := texts[index - 1], joined):
                 known = max(known, count(_joined(above, joined, keep_names=True)[0]))
             if is_better and known >= best.known + (not only_units):
                 best, first = HeaderRow(joined, groups, rows[index : index + 2], "", known), index
