@@ -220,7 +220,7 @@ def test_the_user_maps_the_rest_and_sees_the_mapping(read):
 
 
 def test_an_ignored_column_in_the_unit_of_a_missing_result_gets_a_hint(read):
-    lines = ("Sample,formula,Limite (MPa),Rm (MPa),A (%)", "7,CoCrNi,400,800,50")
+    lines = ("Sample,formula,Limite (MPa),UTS (MPa),A (%)", "7,CoCrNi,400,800,50")
     hints = [note for note in map(with_flags, read(*lines).notes) if "--column" in note]
     assert [hint.split('"')[1] for hint in hints] == [
         "Limite (MPa)=yield_mpa",

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hea_design import Composition, InputError, Route
+from hea_design import Composition, InputError, Route, read_table
 from hea_design.cli.wording import with_flags
 from hea_design.tables.phrases import measured_alloy
 
@@ -27,15 +27,36 @@ READ = {
     "Alloy,x (wt%) / Co-30Cr-xNi,35": WEIGHED,
     "Alloy,ST temp (C),ST time (h),CR (%) / CoCrNi,1100,1,50": "CoCrNi, homogenize 1100C 1h > roll 50%",
     "Alloy,ST / CoCrNi,1.8": "CoCrNi",
-    "Alloy,Property,Value,Unit / CoCrNi,Yield strength,0.3,GPa / CoCrNi,Elongation,50,% / CoCrNi,Density,8.3,g/cm3": "CoCrNi: yield 300 MPa | CoCrNi: elongation 50 % | CoCrNi",
+    "Alloy,Property,Value,Unit / CoCrNi,Yield strength,0.3,GPa / CoCrNi,Elongation,50,% / CoCrNi,Density,8.3,g/cm3": "CoCrNi: yield 300 MPa, elongation 50 %",
     "Alloy,Test,Result (ksi) / CoCrNi,YS at 800C,100": "CoCrNi, tension at 800C: yield 689 MPa",
     "Alloy,Notes,Result,YS / CoCrNi,hardness,pass,300": "CoCrNi: yield 300 MPa",
     "합금,압하율 (%),열처리 온도 (℃),열처리 시간 (h),항복강도 (MPa),연신율 (%) / CoCrNi,80,800,1,300,50": ANNEALED,
     "合金,冷轧压下量 (%),退火温度 (℃),退火时间 (h),屈服强度 (MPa),延伸率 (%) / CoCrNi,80,800,1,300,50": ANNEALED,
     "合金,圧延率 (%),焼鈍温度 (℃),焼鈍時間 (h),耐力 (MPa),伸び (%) / CoCrNi,80,800,1,300,50": ANNEALED,
     "Legierung,Walzgrad (%),Glühtemperatur (°C),Glühdauer (h),Streckgrenze (MPa),Bruchdehnung (%) / CoCrNi,80,800,1,300,50": ANNEALED,
+    "Alloy,Annealing temperature, / ,700 °C,900 °C / ,YS,YS / CoCrNi,800,400": "CoCrNi, anneal 700C: yield 800 MPa | CoCrNi, anneal 900C: yield 400 MPa",
+    "Alloy,Homogenized, / ,RT,800 °C / ,YS,YS / CoCrNi,250,120": "CoCrNi, homogenize: yield 250 MPa | CoCrNi, homogenize, tension at 800C: yield 120 MPa",
+    "Alloy,Compressive yield (MPa), / ,Temperature (°C), / ,25,600 / CoCrNi,1058,561": "CoCrNi, compression at 25C: yield 1058 MPa | CoCrNi, compression at 600C: yield 561 MPa",
+    "Alloy,Hardness (HV), / ,Aging time at 700 °C (h), / ,0,2 / CoCrNi,200,220": "CoCrNi: hardness 200 HV | CoCrNi, age 700C 2h: hardness 220 HV",
+    "Alloy,YS (MPa),,, / ,Experiment,,Model, / ,RT,800 °C,RT,800 °C / CoCrNi,600,500,400,300": "CoCrNi: yield 600 MPa | CoCrNi, tension at 800C: yield 500 MPa",
+    "Alloy,Cold rolled 80%, / ,800 °C/1 h, / ,YS (MPa),El (%) / CoCrNi,300,50": ANNEALED,
+    "Alloy,Aged 24 h, / ,600 °C,700 °C / ,HV,HV / CoCrNi,400,300": "CoCrNi, age 600C 24h: hardness 400 HV | CoCrNi, age 700C 24h: hardness 300 HV",
+    "液氮温度拉伸性能 / 合金,状态,屈服强度/MPa / CoCrNi,铸态,620": "CoCrNi, as-cast, tension at -196C: yield 620 MPa",
+    "合金,工艺,屈服强度/MPa,环境温度/℃,断裂应变(%) / CoCrNi,冷轧80%+800℃退火1h,300,23,50": ANNEALED,
+    "Alloy,Rm (MPa),A (%) / CoCrNi,900,40": "CoCrNi: elongation 40 %, UTS 900 MPa",
+    "Sample,Weighed mass (g),, / ,Co,Cr,Ni / A,35,30,35": WEIGHED,
+    "Sample,Co,Cr,Ni / ,g,g,g / A,35,30,35": WEIGHED,
+    "Alloy,Property,Value,Note / CoCrNi,YS,300,a / CoCrNi,YS,320, / CoCrNi,El,55,b / CoCrNi,El,50,": "CoCrNi: yield 300 MPa, elongation 55 % | CoCrNi: yield 320 MPa, elongation 50 %",
+    "合金,性能,数值,单位 / CoCrNi,屈服强度,300,MPa": "CoCrNi: yield 300 MPa",
+    "Alloy,x,YS,ANN,Note / AlxCoCrFeNi,x = 0.3,400,412,softer than SLM material": "Al0.3CoCrFeNi: yield 400 MPa",
 }  # fmt: skip
 STOPPED = {
+    "Co,Cr,Ni,Total (g) / 35,30,35,100": "is the elements' sum",
+    "合金的低温拉伸性能 / 合金,屈服强度/MPa / CoCrNi,620": "a hot or cold test",
+    "Alloy,El,비고 / CoCrNi,50,파단 없음": "파단 없음",
+    "Alloy,Laser power (W),YS / CoCrNi,200,450": "start the route with unknown",
+    "Alloy,SPS temperature (C),YS / CoCrNi,1000,450": "start the route with powder",
+    "Alloy,Property,Value / CoCrNi,YS,900 / CoCrNi,UTS,700": "cannot be used",
     "Co (g),Cr (g),NiAl (g) / 7,6,7": "may be a part of the charge",
     "Co (g),Cr (g),C (mg) / 7,6,7": "both g and mg",
     "Alloy,YS / AlxCoCrFeNi,300": "x has no value",
@@ -60,6 +81,18 @@ def test_it_is_read_as_it_is_meant(read, text):
 def test_it_stops_with_advice(read, text):
     with pytest.raises(InputError, check=lambda error: re.search(STOPPED[text], with_flags(error))):
         read(*text.split(" / "))
+
+
+def test_merged_cells_give_what_empty_ones_give(workbook):
+    rows = [["Alloy", "Annealed"], [None, "700 °C", None, "900 °C"], [None, *["YS", "El"] * 2]]
+
+    def merge(book):
+        for cells in ("A1:A3", "B1:E1", "B2:C2", "D2:E2"):
+            book.active.merge_cells(cells)
+
+    read = read_table(workbook([*rows, ["CoCrNi", 800, 30, 400, 60]], merge))
+    found = [(str(row.alloy.route), row.condition.test_temp_c, row.yield_mpa) for row in read]
+    assert found == [("anneal 700C", 25, 800), ("anneal 900C", 25, 400)]
 
 
 @pytest.mark.parametrize(

@@ -166,7 +166,7 @@ def test_every_bad_row_is_listed_at_once(saved):
         ("CoCrNi\nCoNi\n", "no column names the alloys"),
         ('formula,note\nCoCrNi,"open\nCoNi,x\n', "line 2.*quotes"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), "save it as .csv or .xlsx"),
-        ("formula,note\nCoCrNi,a\0b\nCoNi,c\n", "save it as .csv or .xlsx"),
+        ("formula,note\nCoCrNi,a\0b\nCoNi,c\n", "save it as CSV UTF-8 or .xlsx"),
         ("formula\nCoCrNi\n".encode("utf-16")[:-1], "save it"),
         (b"PK\x03\x04 and no more", "no sound xlsx"),
         ("formula" + ",x" * 1000 + "\nCoCrNi\n", "1,000 columns"),

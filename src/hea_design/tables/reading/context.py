@@ -51,7 +51,7 @@ def claims_of(statement: Statement, columns: Sequence[Column]) -> Iterator[Claim
     if statement.route and not statement.steps:
         yield Claim(str(statement.route), "origin", partial(_starts_as, statement.route.origin))
     for text in statement.unreadable:
-        remedy = "the model has no such step, so write the nearest route in its place"
+        remedy = "the model has no such step, so write the nearest route, and remove that word"
         is_unitless = text.lower().startswith("temp")
         yield Claim(text, "route", _never, "add °C or K to it" if is_unitless else remedy)
     for column in columns if statement.scale else ():

@@ -36,8 +36,9 @@ _TOKENS = {
     "setup": rf"{_NUMBER}(?:\s*[x×*]\s*10)?(?:[e^]?[-−]\d)?\s*(?:(?:1|mm)? ?/\s*(?:s|sec|min)"
     r"|s\^?[-−]1)|strain rate|(?:in )?(?:air|vacuum|argon|(?-i:Ar))(?![\s-]*(?:cool|quench))"
     r"|quasi-?static|dog[\s-]*bones?|cylinders?|coupons?",
-    "grams": r"(?:weights|masses|amounts|charges?|compositions?)\W+(?:in )?g(?:rams?)?"
-    r"|^\W*(?:(?:mass|weight)\W+|all )?(?:in )?g(?:rams)?\W*$(?<!^g)",
+    "grams": r"(?:weights|masses|amounts|charges?|compositions?|units?)\W+(?:in )?g(?:rams?)?"
+    r"|^\W*(?:(?:weighed|elements?|raw materials?|mass|weight|all)\W+)*"
+    r"(?:in )?g(?:rams)?\W*$(?<!^g)",
     "scale": r"rockwell(?:[ -]?[abc])?|brinell|knoop|(?-i:HR[ABC]|HB[WS]?|BHN|HK)",
     "basis": rf"(?P<share>{_NUMBER}\s*)?(?:(?P<weight>(?:wt|weight|mass|gew|masse){_SHARE}|wt"
     rf"|(?:%\s*|by )(?:wt|weight|mass))|(?:at|atom|atomic|mol|mole|molar){_SHARE})",
@@ -96,7 +97,9 @@ _OF_OTHER_MATTER = re.compile(
     r"|@ of (\w+ )?(phase|precipitate|carbide)"
 )
 _ELSEWHERE = re.compile(r"(?i)\b(in|see) (table|fig|sheet)|exclud|except|omitt|not (shown|includ)")
-_NOT_DONE = re.compile(r"\b(no|not|needs?|next|planned|pending|later|for)\b|\?", re.IGNORECASE)
+_NOT_DONE = re.compile(
+    r"\b(no|not|needs?|next|planned|pending|later|for|than|vs)\b|\?", re.IGNORECASE
+)
 _DENIAL = re.compile(r"\b(not|never|non|un|without|no|skipped|forgot to)\W*$")
 _LEFT_OUT = re.compile(r"(?i)\W*(was )?(skipped|omitted|left out|not done)")
 _MEASURED_AS_CAST = re.compile(r"(?i)\b(on|in|measured|tested) (the )?as[\s-]*cast")

@@ -13,6 +13,7 @@ from hea_design.tables.reading.columns.lookalikes import is_about_its_row
 from hea_design.tables.reading.columns.process import NOT_DONE
 from hea_design.tables.reading.context import TEST_OR_ROUTE, Claim, claims_of
 from hea_design.tables.reading.free_text import OF_THE_FURNACE, remarks_in, stated
+from hea_design.tables.reading.glossary import in_english
 from hea_design.tables.reading.row import Row
 
 _CODES = {"CR": "rolled", "CW": "rolled", "HR": "hot rolled", "HW": "hot worked"}
@@ -142,7 +143,8 @@ def _lacks(kinds: set[StepKind], route: Route, condition: Condition) -> bool:
 
 @lru_cache(maxsize=4096)
 def _says_stopped(header: str, text: str) -> bool:
-    return bool(_STOPPED.search(text) or (_BROKEN.fullmatch(header) and NOT_DONE.fullmatch(text)))
+    is_stopped = _STOPPED.search(in_english(text))
+    return bool(is_stopped or (_BROKEN.fullmatch(header) and NOT_DONE.fullmatch(text)))
 
 
 @lru_cache(maxsize=4096)

@@ -17,6 +17,7 @@ from hea_design.tables.reading.columns.lookalikes import (
 )
 from hea_design.tables.reading.columns.process import DONE, NOT_DONE, route_parser
 from hea_design.tables.reading.free_text import TEST_NAME, remarks_in, stated
+from hea_design.tables.reading.glossary import in_english
 
 _LONGEST_CODE = 3  # letters, as in CW and HIP
 _OF_A_TEST = re.compile(r"mode|load|test|environment|tens|compr|^[tc]\W+(or )?[tc]$")
@@ -128,7 +129,7 @@ def _holds_routes(column: Column, cells: list[str], has_route: bool) -> bool:
         with suppress(InputError):
             if (route := parse(cell)).origin != Origin.UNKNOWN:
                 routes[cell] = route
-    has_words = any(len(cell) > _LONGEST_CODE for cell in routes)
+    has_words = any(len(in_english(cell)) > _LONGEST_CODE for cell in routes)
     is_headed_so = bool(_OF_A_PROCESS.search(column.header.lower()) or settings_like(column))
     is_bare = not any(step.settings for route in routes.values() for step in route)
     if (

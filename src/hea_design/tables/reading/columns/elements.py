@@ -1,5 +1,6 @@
 """Compositions that are given as one column an element."""
 
+import math
 import re
 from collections.abc import Sequence
 from itertools import groupby
@@ -7,12 +8,13 @@ from itertools import groupby
 from hea_design.alloys import Composition
 from hea_design.alloys.composition import SMALLEST_AT_PCT
 from hea_design.alloys.elements import ALLOYING_ELEMENTS, CARBON, DEFAULT_ELEMENTS, symbol_named
-from hea_design.alloys.formula import distance_from_whole, is_whole
+from hea_design.alloys.formula import ROUNDING_SLACK, distance_from_whole, is_whole
 from hea_design.alloys.properties import ELONGATION, UTS
 from hea_design.errors import InputError, Message
 from hea_design.tables.reading.cells import Cell, is_number
 from hea_design.tables.reading.columns.column import IGNORE, Column
 from hea_design.tables.reading.columns.headers import MEASURED, Meaning, readings
+from hea_design.tables.reading.glossary import in_english
 from hea_design.tables.reading.units import GRAMS
 
 _BASES = ("at%", "wt%")
@@ -72,8 +74,9 @@ def settle_symbols(columns: Sequence[Column], rows: Sequence[list[Cell]]) -> Non
 
 def settle_masses(columns: Sequence[Column]) -> None:
     """Take the weighed elements, as `Co (g)`, where nothing else states the alloys."""
-    weighed = [c for c in columns if c.is_unknown and c.bare_numbers() and _MASS.search(c.header)]
-    symbols = {c: symbol_named(re.sub(r"[\W_]", "", _MASS.sub("", c.header))) for c in weighed}
+    headers = {c: in_english(c.header) for c in columns if c.is_unknown and c.bare_numbers()}
+    weighed = {c: _MASS.sub("", header) for c, header in headers.items() if _MASS.search(header)}
+    symbols = {c: symbol_named(re.sub(r"[\W_]", "", rest)) for c, rest in weighed.items()}
     if sum(map(bool, symbols.values())) < 2:
         return
     is_mixed = len({"mg" in re.findall("[a-z]+", c.header) for c in weighed if symbols[c]}) > 1
@@ -82,9 +85,20 @@ def settle_masses(columns: Sequence[Column]) -> None:
             column.refuse("is one of masses in both g and mg: give them all in g")
         elif symbol:
             column.meaning, column.has_own_unit = Meaning(symbol, GRAMS), True
-        elif not _OF_THE_INGOT.search(column.header):
+        elif not _OF_THE_INGOT.search(headers[column]):
             advice = "may be a part of the charge: add it to its elements' columns, or give "
             column.refuse(Message(advice, column.mapped_to(IGNORE)))
+
+
+def refuse_total_mass(columns: Sequence[Column], rows: Sequence[list[Cell]]) -> None:
+    """Amounts with no unit may be grams, if they sum to a `Total (g)`."""
+    bare = [column for column in columns if column.is_element and not column.unit]
+    for column in columns if bare else ():
+        if column.is_unknown and _MASS.search(column.header) and column.bare_numbers():
+            sums = [(_total(bare, row), _total([column], row)) for row in rows]
+            if all(math.isclose(*pair, rel_tol=ROUNDING_SLACK) for pair in sums):
+                advice = f"is the elements' sum: head them as '{bare[0].field} (g)', or as at%"
+                column.refuse(advice)
 
 
 def settle_basis(columns: Sequence[Column]) -> None:

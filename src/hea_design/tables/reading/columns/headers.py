@@ -45,7 +45,7 @@ _STAGES = {
     "hip": r"hip(ped|ping)?",
     "cold_roll": r"coldroll(ed|ing)?|c[rw]|coldwork(ed|ing)?|cold(?=reduction)",
     "roll": r"roll(ed|ing)?|(?=(thickness)?reduction$)",
-    "anneal": r"(ann|anneal(ed|ing)?|recrystalli[sz]ation|rx(?=t[ei]))1?",
+    "anneal": r"(ann|anneal(ed|ing)?|recrystalli[sz]ation|rx(?=t))1?",
     "anneal2": r"(ann|anneal(ing)?)2|(second|2nd)anneal(ing)?",
     "age": r"(aged?|age?ing)1?",
     "age2": r"(age|age?ing)2",
@@ -61,7 +61,8 @@ _SETTINGS = {
     "cooling": r"cooling|quench",
 }
 _SETTING_BY_QUANTITY = {"c": "temp_c", "h": "time_h", "pct": "pct", "mpa": "pressure_mpa"}
-MEASURED = r"measured|experimental|exp|actual|analy[sz]ed|e[dp][sx]|wds|epma|xrf|icp"
+MEASURED = r"measured|experimental|experiment|exp|actual|analy[sz]ed|e[dp][sx]|wds|epma|xrf|icp"
+NOT_MEASURED = re.compile(r"predict|calculat|simulat|model|literature|target|required", re.I)
 _AMOUNT_WORDS = (
     r"nominal|planned|target|composition|content|amount|concentration|conc|elements?|of|x|by|in"
 )
@@ -147,6 +148,12 @@ def meaning_of(header: str) -> Meaning | None:
                 rest = stated(re.sub(r"0[.,]2 ?%", "", header))
                 return meaning._replace(test="compression" if is_cys else None).under(rest)
     return None
+
+
+def is_result(header: str) -> bool:
+    """Whether it names something that is observed."""
+    meaning = meaning_of(header)
+    return meaning is not None and meaning.field in OBSERVED
 
 
 def unit_in(header: str) -> str | None:

@@ -90,6 +90,7 @@ def settle(
     for column in columns:
         if not column.is_mapped and _is_only_a_namesake(column):
             column.meaning = None
+    results.settle_iso_elongation(columns)
     process.settle_stages(columns)
     process.settle_recrystallization(columns)
     process.refuse_unclear_order(columns)
@@ -104,6 +105,7 @@ def settle(
     _apply_groups(columns, headings)
     notes = stated_units.settle_units(columns, headings)
     elements.settle_basis(columns)
+    elements.refuse_total_mass(columns, rows)
     results.settle_results(columns, headings.values())
     lookalikes.refuse_lookalikes(columns, [field.name for field in own])
     stated_units.refuse_doubtful_units(columns)
@@ -235,7 +237,7 @@ def _is_only_a_namesake(column: Column) -> bool:
     header, cells = column.header.lower(), [str(cell) for cell in column.sample]
     if header == "test":
         return bool(cells) and all(re.search(r"\d", c) and not stated(c) for c in cells)
-    if header in ("st", "sht"):
+    if header in ("st", "sht") or (header == "ann" and column.bare_numbers()):
         return not any(process.DONE.fullmatch(c) or stated(c).loose for c in cells)
     if header == "solution":
         is_etchant = (re.search(r"[A-Z]\w*[A-Z]|acid|water", c) and not stated(c) for c in cells)

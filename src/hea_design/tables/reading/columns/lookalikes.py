@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Iterator, Sequence
 
+from hea_design.alloys import Origin
 from hea_design.alloys.elements import symbol_named
 from hea_design.alloys.properties import HARDNESS, PROPERTIES, RANGES, TESTED
 from hea_design.alloys.step import HEAT_TREATMENTS, STEP_NAME
@@ -94,6 +95,11 @@ _NO_COLUMN_STATES = {
     "after", "before", "cycles", "intermediate", "pass", "passes", "post", "pre", "prior", "strain",
     "subsequent", "turns", "irradiation", "dpa", "charging", "charged",
 }  # fmt: skip
+# Settings of printing, torsion and sintering, and the start of a route that stands for each.
+_OF_AN_ORIGIN = {
+    Origin.UNKNOWN: re.compile(r"(?i)laser[ _]power|scan(ning)?[ _]speed\W*mm|hatch|\bturns\b"),
+    Origin.POWDER: re.compile(r"(?i)(\bsps|sinter\w*)[ _](temp|time|press|t\b)"),
+}
 _USUAL_NAMES = {
     **{column: each.long_names for column, each in PROPERTIES.items()},
     "grain_size_um": ("grainsize",),
@@ -142,6 +148,10 @@ def refuse_lookalikes(columns: Sequence[Column], own: Sequence[str]) -> None:
                 "has impact tests, and only slow ones are modelled: delete those rows, or give "
             )
             column.refuse(Message(advice, column.mapped_to(IGNORE)))
+        for origin, settings in _OF_AN_ORIGIN.items():
+            if column.is_unknown and is_filled and settings.search(column.header):
+                advice = f"tells of a process that the model lacks: start the route with {origin}"
+                column.refuse(Message(advice, ", and give ", column.mapped_to(IGNORE)))
         if not (column.is_unknown and is_filled) or _is_plainly_own(column):
             continue
         if states_process and "planned" in _words(column):

@@ -13,6 +13,7 @@ from hea_design.tables.reading.cells import Cell, is_missing, is_number
 from hea_design.tables.reading.columns.column import IGNORE, Column
 from hea_design.tables.reading.columns.headers import Meaning, meaning_of
 from hea_design.tables.reading.free_text import stated
+from hea_design.tables.reading.glossary import in_english
 
 # In the order that they are done. A heat treatment marked None is named by its place.
 STAGES: dict[str, StepKind | None] = {
@@ -128,7 +129,7 @@ def route_parser(column: Column) -> Callable[[str], Route]:
     """The function that reads a route in this column's cells."""
     has_letters = any("+" in str(cell) and _LETTER.search(str(cell)) for cell in column.sample)
     if not has_letters:
-        return Route
+        return lambda text: Route(in_english(text).strip())
     return lambda text: Route(_LETTER.sub(lambda letter: f" {_LETTERS[letter[1]]} ", text))
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from hea_design.alloys import Condition, Route
-from hea_design.alloys.properties import APART_FROM_TEST, PROPERTIES, RANGES, TESTED
+from hea_design.alloys.properties import APART_FROM_TEST, ELONGATION, PROPERTIES, RANGES, TESTED
 from hea_design.tables.reading.columns.column import IGNORE, Column
-from hea_design.tables.reading.columns.headers import OBSERVED, is_mean
+from hea_design.tables.reading.columns.headers import OBSERVED, Meaning, is_mean
 from hea_design.tables.reading.free_text import Statement
 
 _ROOM_C = Condition().test_temp_c
@@ -59,6 +59,15 @@ def settle_results(columns: Sequence[Column], headings: Iterable[Statement]) -> 
     for results in tests_of(columns).values():
         for repeats in results.values():
             _choose([c for c in repeats if not (c.is_adopted or c.names_its_class)])
+
+
+def settle_iso_elongation(columns: Sequence[Column]) -> None:
+    """Beside `Rm` or `Rp0.2`, `A (%)` is the elongation, as in ISO 6892."""
+    is_iso = any(c.field in TESTED and re.match("R[mp]", c.header) for c in columns)
+    if is_iso and all(column.field != ELONGATION.column for column in columns):
+        for column in columns:
+            if column.is_unknown and re.fullmatch(r"A\W*%\W*", column.header):
+                column.meaning, column.has_own_unit = Meaning(ELONGATION.column, "%"), True
 
 
 def tests_of(columns: Sequence[Column]) -> dict[Test, dict[str, list[Column]]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from hea_design.alloys.formula import series_member
 from hea_design.alloys.series import LARGEST_MOLAR_RATIO, VARIABLES, variables_in
@@ -33,7 +34,7 @@ class SeriesReader:
         self._columns = [column for column in columns if column.field in VARIABLES]
         self._are_percent = any(
             (column.unit or "").endswith("%")
-            or max(column.bare_numbers(), default=0) > LARGEST_MOLAR_RATIO
+            or max(_values_of(column), default=0) > LARGEST_MOLAR_RATIO
             for column in self._columns
         )
         self._basis = " wt%" * any(column.unit == "wt%" for column in self._columns)
@@ -42,10 +43,18 @@ class SeriesReader:
         """`text` itself, unless it has variables."""
         if not (self._columns and variables_in(text)):
             return text
-        numbers = {column.field: column.number(cells[column.index]) for column in self._columns}
+        numbers = {c.field: c.number(_without_letter(cells[c.index])) for c in self._columns}
         values = {name: n.value for name, n in numbers.items() if n and not n.bound}
         member = series_member(text, values, self._are_percent)
         return member if "%" in member else member + self._basis
+
+
+def _values_of(column: Column) -> list[float]:
+    return replace(column, sample=list(map(_without_letter, column.sample))).bare_numbers()
+
+
+def _without_letter(cell: Cell) -> Cell:
+    return re.sub(r"^[xyz] ?= ?", "", cell) if isinstance(cell, str) else cell
 
 
 def _is_headed(column: Column, letter: str) -> bool:

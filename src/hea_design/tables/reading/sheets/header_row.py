@@ -9,13 +9,15 @@ from typing import NamedTuple
 from hea_design.alloys.elements import PAPER_ELEMENTS
 from hea_design.alloys.properties import APART_FROM_TEST, RANGES
 from hea_design.tables.reading.cells import Cell, is_number
-from hea_design.tables.reading.columns.headers import meaning_of, unit_in
+from hea_design.tables.reading.columns.headers import NOT_MEASURED, is_result, meaning_of, unit_in
+from hea_design.tables.reading.free_text import stated
+from hea_design.tables.reading.sheets.nested_header import NAMES_A_SETTING, flattened
 from hea_design.tables.reading.sheets.sheet import NumberedRow, Spanned
-from hea_design.tables.reading.units import unit_named
+from hea_design.tables.reading.units import GRAMS, unit_named
 
 SEARCHED_ROWS = 30
+_MOST_ROWS = 5  # of a header
 _FORMULA = re.compile(rf"(?:(?:{'|'.join(PAPER_ELEMENTS)})[\d.]*){{3,}}")
-_NOT_MEASURED = re.compile(r"predict|calculat|simulat|model|literature|target|required", re.I)
 _PART_OF_RESULT = re.compile(
     r"(mean|av[eg]\w*|s\.?d|st\w*\.?( dev\w*)?|err\w*|±|rt|n|count|size|min|max)\.?", re.I
 )
@@ -63,11 +65,9 @@ def find_header(rows: Sequence[NumberedRow], is_named: Callable[[str], bool]) ->
             joined, groups = _joined(text, below)
             only_units = are_parts or _are_units(text, below)
             known = count(joined)
-            known = max(known, count(text)) if are_parts else known
-            is_better = only_units or known > count(below)
-            if index and _is_groups(above := texts[index - 1], joined):
-                known = max(known, count(_joined(above, joined, keep_names=True)[0]))
-            if is_better and known >= best.known + (not only_units):
+            is_weighed = only_units and GRAMS in (cell.strip("()[]") for cell in below)
+            known = max(known, count(text)) if are_parts or is_weighed else known
+            if known >= best.known + (not only_units) and (only_units or known > count(below)):
                 best, first = HeaderRow(joined, groups, rows[index : index + 2], "", known), index
     last = first + len(best.rows)
     if len(best.rows) > 1 and last < len(texts) and _are_units(best.headers, texts[last]):
@@ -82,6 +82,10 @@ def find_header(rows: Sequence[NumberedRow], is_named: Callable[[str], bool]) ->
         headers, outer = _joined(texts[first], best.headers, keep_names=True)
         groups = [f"{a} {b}".strip() for a, b in zip_longest(outer, best.groups, fillvalue="")]
         best = HeaderRow(headers, groups, [rows[first], *best.rows], "", count(headers))
+    if nested := _nested_rows(texts, first, len(best.rows), best.headers):
+        headers, groups = flattened(texts[nested])
+        if any(map(is_result, headers)):
+            best, first = HeaderRow(headers, groups, rows[nested], "", count(headers)), nested.start
     for text in texts[:first]:  # as in a saved pivot table
         for index, (cell, header) in enumerate(zip(text, best.headers, strict=False)):
             if not header and (meaning := meaning_of(cell)) and meaning.field in RANGES:
@@ -89,12 +93,38 @@ def find_header(rows: Sequence[NumberedRow], is_named: Callable[[str], bool]) ->
     return best._replace(title="\n".join(" ".join(filter(None, text)) for text in texts[:first]))
 
 
+def _nested_rows(
+    texts: list[list[str]], first: int, count: int, headers: list[str]
+) -> slice | None:
+    """The rows of a header that goes on below those found, or that has temperatures inside it.
+
+    Under such a header, the cell of the alloys' names is empty, and then filled.
+    """
+    fields = [meaning.field if (meaning := meaning_of(header)) else "" for header in headers]
+    name = next((at for at, field in enumerate(fields) if field in ("formula", "label")), None)
+    if name is None:
+        return None
+    blanks: tuple[list[str], ...] = ([], [""], [headers[name]])  # a merged cell repeats its text
+    named = (
+        at for at in range(first + count, len(texts)) if texts[at][name : name + 1] not in blanks
+    )
+    end = next(named, first)
+    below = [cell for text in texts[first + count : end] for cell in text if cell]
+    below = [cell for cell in below if cell not in texts[first]]
+    inside = [stated(cell) for text in texts[first : end - 1] for cell in text]
+    is_nested = any(not is_number(cell) or stated(cell) for cell in below) or any(
+        each.is_all and (each.loose_temps_c or each.test_temps_c) for each in inside
+    )
+    is_nested |= bool(below) and any(map(NAMES_A_SETTING.search, texts[end - 2]))
+    return slice(first, end) if is_nested and 2 < end - first <= _MOST_ROWS else None
+
+
 def _text(cell: Cell) -> str:
     return cell if isinstance(cell, Spanned) else " ".join(str(cell).split())
 
 
 def _is_unit(cell: str) -> bool:
-    return cell.strip("()[]-") == "" or unit_named(cell.strip("()[]")) is not None
+    return cell.strip("()[]-") in ("", GRAMS) or unit_named(cell.strip("()[]")) is not None
 
 
 def _are_units(upper: list[str], lower: list[str]) -> bool:
@@ -103,7 +133,7 @@ def _are_units(upper: list[str], lower: list[str]) -> bool:
     others = [top for top, bottom in pairs if not _is_unit(bottom)]
     if not others:
         return bool(pairs)
-    has_known = any(meaning_of(top) and unit_named(bottom.strip("()[]")) for top, bottom in pairs)
+    has_known = any(meaning_of(top) and b.strip("()[]-") and _is_unit(b) for top, b in pairs)
     return has_known and all(top and not meaning_of(top) for top in others)
 
 
@@ -129,7 +159,8 @@ def _is_groups(text: list[str], headers: list[str]) -> bool:
     """
     filled = [index for index, cell in enumerate(text) if cell]
     is_beside_headers = len(filled) > 1 and any(
-        meaning_of(cell) and not header for cell, header in zip(text, headers, strict=False)
+        meaning_of(cell) and header in ("", cell)
+        for cell, header in zip(text, headers, strict=False)
     )
     return (filled[-1] >= len(filled) or is_beside_headers) and not any(
         is_number(text[i]) and text[i].isdigit() for i in filled
@@ -146,7 +177,7 @@ def _joined(
     headers, groups, heading = [], [], ""
     has_merges, repeated = any(isinstance(cell, Spanned) for cell in upper), Counter(lower)
     for top, bottom in zip_longest(upper, lower, fillvalue=""):
-        unit = unit_named(bottom.strip("()[]")) or ""
+        unit = unit_named(bottom.strip("()[]")) or bottom.strip("()[]-")
         if top and _is_unit(bottom) and (unit_in(top) or "").endswith(unit):
             bottom = ""  # it adds nothing
         is_spanned = isinstance(top, Spanned) if has_merges else bool(bottom)
@@ -157,15 +188,15 @@ def _joined(
         if is_beside and re.search("tens|compress", heading.lower()):
             both = bottom
         is_needed = bottom and (
-            repeated[bottom] > 1 or _NOT_MEASURED.search(heading) or is_number(bottom)
+            repeated[bottom] > 1 or NOT_MEASURED.search(heading) or is_number(bottom)
         )
         choices = (
             [both] if is_needed and heading else [both, f"{bottom} ({unit_in(heading)})", bottom]
         )
         fallback = both if is_needed or (top and not (keep_names and bottom)) else bottom
-        if is_needed and alone and not _NOT_MEASURED.search(heading) and not meaning_of(both):
+        if is_needed and alone and not NOT_MEASURED.search(heading) and not meaning_of(both):
             fallback = bottom
-        header = next(filter(meaning_of, choices), fallback)
+        header = next(filter(meaning_of, choices), both if unit == GRAMS else fallback)
         headers.append(header if bottom or top else "")
         groups.append("" if header == both and both != bottom else heading)
     return headers, groups

@@ -1,12 +1,13 @@
 """Tables with one value a row, and its name under a header such as `Property`."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
 from hea_design.errors import InputError
 from hea_design.tables.reading.cells import Cell, is_missing, is_number, with_unit
-from hea_design.tables.reading.columns.headers import OBSERVED, meaning_of, readings, unit_in
+from hea_design.tables.reading.columns.headers import is_result, meaning_of, readings, unit_in
 from hea_design.tables.reading.sheets.body import SAMPLE_SIZE
 from hea_design.tables.reading.sheets.header_row import HeaderRow
 from hea_design.tables.reading.sheets.sheet import MAX_COLUMNS, Sheet
@@ -14,10 +15,13 @@ from hea_design.tables.reading.units import unit_named
 
 _VALUE = r"(property |measured |mean )?(value|result|reading)|mean"
 _UNIT = r"(property )?(units?|uom)"
+_OF_ONE_VALUE = re.compile(
+    r"(?i)\b(sd|std\w*|err\w*|uncertainty|notes?|comments?|remarks?|date)\b|±"
+)
 
 
 def widened(sheet: Sheet, header: HeaderRow) -> tuple[Sheet, HeaderRow]:
-    """The table with a column for each name, as any other has. Its rows keep their numbers."""
+    """The table with a column for each name, and each specimen in the first of its rows."""
     value, unit = _index_of(header, _VALUE), _index_of(header, _UNIT)
     width = len(header.headers)
 
@@ -28,12 +32,13 @@ def widened(sheet: Sheet, header: HeaderRow) -> tuple[Sheet, HeaderRow]:
         return sheet, header
     valued = [row for row in islice(body(), SAMPLE_SIZE) if is_number(row[value])]
     others = (index for index in range(width) if index not in (value, unit))
-    counts = {index: sum(_is_result(str(row[index])) for row in valued) for index in others}
+    counts = {index: sum(is_result(str(row[index])) for row in valued) for index in others}
     if not any(counts.values()):
         return sheet, header
     name = max(counts, key=counts.__getitem__)
     names = [n for n in dict.fromkeys(str(row[name]) for row in body()) if n]
-    if setting := next((n for n in names if meaning_of(n) and not _is_result(n)), None):
+    names = [n for n in names if n != header.headers[name]]
+    if setting := next((n for n in names if meaning_of(n) and not is_result(n)), None):
         raise InputError(
             f"{setting!r} stands among the results under {header.headers[name]!r}: give it a "
             "column of its own, filled in for each result"
@@ -43,26 +48,47 @@ def widened(sheet: Sheet, header: HeaderRow) -> tuple[Sheet, HeaderRow]:
     usual_unit = unit_in(header.headers[value])
     kept = [index for index in range(width) if index not in (name, value, unit)]
 
-    def rows() -> Iterator[list[Cell]]:
-        for row in sheet.rows():
-            cells = row + [""] * (width - len(row))
-            own, cell = str(cells[name]), cells[value]
-            if not own and cell != "" and len(row) - row.count("") > 1:
-                raise InputError(f"the value {cell} has no {header.headers[name]!r}: fill it in")
-            told = usual_unit if unit is None or is_missing(cells[unit]) else cells[unit]
-            if told and is_number(cell) and (_is_result(own) or unit_named(str(told))):
-                cell = with_unit(cell, str(told))
-            values: list[Cell] = [cell if each == own else "" for each in names]
-            yield [*(cells[index] for index in kept), *values, *cells[width:]]
+    remarks = [index for index in kept if _OF_ONE_VALUE.search(header.headers[index])]
+
+    def value_in(cells: list[Cell]) -> Cell:
+        told = usual_unit if unit is None or is_missing(cells[unit]) else cells[unit]
+        is_known = told and (is_result(str(cells[name])) or unit_named(str(told)))
+        is_bare = is_known and is_number(cells[value])
+        return with_unit(cells[value], str(told)) if is_bare else cells[value]
+
+    rows: list[list[Cell]] = []
+    specimens: dict[tuple[Cell, ...], list[list[Cell]]] = defaultdict(list)
+    counted = Counter[tuple[Cell, ...]]()
+    for number, row in enumerate(sheet.rows(), start=1):
+        cells = row + [""] * (width - len(row))
+        own, wide = str(cells[name]), [*(cells[index] for index in kept), *[""] * len(names)]
+        if number <= header.number or own == header.headers[name]:
+            rows.append([])
+            continue
+        rows.append(wide)
+        wide += cells[width:]
+        if not own and cells[value] != "" and len(row) - row.count("") > 1:
+            raise InputError(f"row {number} has no {header.headers[name]!r}: fill it in")
+        if own and number not in sheet.hidden_rows:
+            # The nth value of each name belongs to the nth specimen.
+            key = (*(cells[index] for index in kept if index not in remarks), *cells[width:])
+            if counted[*key, own] == len(specimens[key]):
+                specimens[key].append(wide)
+            else:
+                rows[-1], wide = [], specimens[key][counted[*key, own]]
+                for index in remarks:
+                    _add_remark(wide, kept.index(index), cells[index])
+            counted[*key, own] += 1
+            wide[len(kept) + names.index(own)] = value_in(cells)
 
     headers = [*(header.headers[index] for index in kept), *names]
     groups = [*(header.groups[index] for index in kept), *[header.groups[value]] * len(names)]
-    return sheet._replace(rows=rows), header._replace(headers=headers, groups=groups)
+    return sheet._replace(rows=lambda: rows), header._replace(headers=headers, groups=groups)
 
 
-def _is_result(name: str) -> bool:
-    meaning = meaning_of(name)
-    return meaning is not None and meaning.field in OBSERVED
+def _add_remark(row: list[Cell], index: int, remark: Cell) -> None:
+    if remark not in ("", row[index]):
+        row[index] = remark if row[index] == "" else f"{row[index]}; {remark}"
 
 
 def _index_of(header: HeaderRow, pattern: str) -> int | None:

@@ -19,7 +19,7 @@ _SAMPLE_CHARACTERS = 8000
 # Spreadsheets quote in one way only, so clevercsv is not shown what it would weigh other ways by.
 _QUOTING = re.compile(r"""(?<![^,;\t|\r\n])"(?:[^"]|"")*"|["'~\\]""")
 _NO_SEPARATOR = "\x1f"  # clevercsv gives "" for a single column, which csv does not take
-_NO_TABLE = "this is neither a table of text nor an xlsx workbook: save it as .csv or .xlsx"
+_NO_TABLE = "this is neither a table of text nor an xlsx workbook: save it as CSV UTF-8 or .xlsx"
 
 
 class TextFile:
