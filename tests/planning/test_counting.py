@@ -592,3 +592,17 @@ def test_a_hot_test_may_join_a_cold_hardness(campaign):
     rows = reading(campaign.folder).training_rows(hd.Condition())
     found = {(row.condition.test_temp_c, row.yield_mpa, row.hardness_hv) for row in rows}
     assert found == {(600, 300, None), (25, None, 230)}
+
+
+def test_a_table_whose_amounts_were_analysed_is_not_counted_again(campaign):
+    def table(*formulas):
+        return [
+            {"formula": f, "route": "roll 50%", "hardness_hv": 250 + n}
+            for n, f in enumerate(formulas)
+        ]
+
+    record(campaign.folder, table("CoCrNi", "CrFeNi"))
+    with pytest.raises(hd.InputError, match="To correct that formula"):
+        record(campaign.folder, table("Co34Cr32.5Ni33.5", "Cr32.8Fe33.9Ni33.3"))
+    record(campaign.folder, table("Co34Cr32.5Ni33.5", "CoFeNi", "CoMnNi"))  # equal by chance
+    assert len(reading(campaign.folder).training_rows(hd.Condition())) == 5

@@ -49,8 +49,20 @@ READ = {
     "Alloy,Property,Value,Note / CoCrNi,YS,300,a / CoCrNi,YS,320, / CoCrNi,El,55,b / CoCrNi,El,50,": "CoCrNi: yield 300 MPa, elongation 55 % | CoCrNi: yield 320 MPa, elongation 50 %",
     "合金,性能,数值,单位 / CoCrNi,屈服强度,300,MPa": "CoCrNi: yield 300 MPa",
     "Alloy,x,YS,ANN,Note / AlxCoCrFeNi,x = 0.3,400,412,softer than SLM material": "Al0.3CoCrFeNi: yield 400 MPa",
+    "Alloy,Hardness after aging at 700 °C (HV), / ,0 h,10 h / CoCrNi MEA,160,260": "CoCrNi: hardness 160 HV | CoCrNi, age 700C 10h: hardness 260 HV",
+    "Alloy,Environment,YS / CoCrNi,liquid helium,560": "CoCrNi, tension at -269C: yield 560 MPa",
+    "Alloy,Aging temp (C),Aging time (weeks) / CoCrNi,500,2": "CoCrNi, age 500C 336h",
+    "CO (G),CR (G),NI (G) / 7,6,7": WEIGHED,
+    "Alloy,No,Property,Value / CoCrNi,1,Yield strength,300 / CoCrNi,1.0,El,50 / CoCrNi,2,yield\xa0strength,320": "CoCrNi: yield 300 MPa, elongation 50 % | CoCrNi: yield 320 MPa",
 }  # fmt: skip
 STOPPED = {
+    "Co (g),Cr (g),Ni (g) / 7 g,6,7": "give one number",
+    "Co (g),Cr (g),Ni (g) / ?,6,7 / 7,6,7": "give its mass",
+    "Alloy,Anneal temp (C),Anneal time (hh:mm) / CoCrNi,800,1:30": "write it as 1h 30min",
+    "Alloy,Data type,YS / CoCrNi,MD simulation,3200": "marks rows to leave out",
+    "Base alloy,Ti addition (at.%) / CoCrFeNi,4": "put it in each formula",
+    "Alloy,Route,Exposure / CoCrNi,anneal 900C 1h,700 °C for 1000 h": "add that step to the route",
+    "ID,Element 1,Share 1,Element 2,Share 2,Element 3,Share 3 / A,Co,0.33,Cr,0.33,Ni,0.34": "no column names the alloys",
     "Co,Cr,Ni,Total (g) / 35,30,35,100": "is the elements' sum",
     "合金的低温拉伸性能 / 合金,屈服强度/MPa / CoCrNi,620": "a hot or cold test",
     "Alloy,El,비고 / CoCrNi,50,파단 없음": "파단 없음",
@@ -81,6 +93,11 @@ def test_it_is_read_as_it_is_meant(read, text):
 def test_it_stops_with_advice(read, text):
     with pytest.raises(InputError, check=lambda error: re.search(STOPPED[text], with_flags(error))):
         read(*text.split(" / "))
+
+
+def test_a_sheet_named_for_a_cold_test(workbook):
+    path = workbook([["Alloy", "YS"], ["CoCrNi", 400]], lambda b: setattr(b.active, "title", "77K"))
+    assert read_table(path)[0].condition.test_temp_c == -196.15
 
 
 def test_merged_cells_give_what_empty_ones_give(workbook):

@@ -32,6 +32,7 @@ _AMOUNT_FIRST = re.compile(rf"(?:{_ADDITION} ?-? ?)+")
 _NUMBERED = re.compile(r"((?:[A-Z][a-z]?){3,})[ _]([1-9]\d?)")  # `CoCrFeNi 2`
 # After an alloy in molar ratios, `-Al5` may be 5 at%, and ` C` any amount.
 _UNCLEAR_ADDITION = re.compile(r"(?:[A-Z][a-z]?){3,}(?:-([A-Z][a-z]?[1-9][\d.]*)| ([CNB]))")
+_KIND_OF_ALLOY = re.compile(r" (?:[ER]?[HM]EA|MPEA|(?:(?:high|medium)[ -]entropy )?alloy)$")
 _SAME = str.maketrans("·∙•⋅–—−‐", "....----", "_$\u200b\ufeff")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
@@ -52,7 +53,7 @@ def parse_formula(text: str) -> Amounts:
         raise InputError(f"formula {text!r}: write {name}{number}, or {name} for a sample's number")
     plain = re.sub(r"_\{([^{}]*)\}", r"\1", uncited(normalized(text)))
     plain = " ".join(re.sub(r"</?sub>", "", plain).translate(_SAME).split())
-    plain = re.sub(r"(?<=\d),(?=\d)", ".", plain)
+    plain = _KIND_OF_ALLOY.sub("", re.sub(r"(?<=\d),(?=\d)", ".", plain))
     unit = _UNIT.search(plain)
     body = plain[: unit.start()].rstrip(" ,") if unit else plain
     basis = unit and ("wt%" if unit[1].lower() in ("wt", "weight", "mass") else "at%")

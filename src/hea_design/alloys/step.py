@@ -116,6 +116,7 @@ STEP_UNITS: dict[str, tuple[str, float, float]] = {
     **dict.fromkeys(("min", "mins", "minute", "minutes"), ("time_h", 1 / 60, 0)),
     **dict.fromkeys(("s", "sec", "second", "seconds"), ("time_h", 1 / 3600, 0)),
     **dict.fromkeys(("d", "day", "days"), ("time_h", 24, 0)),
+    **dict.fromkeys(("week", "weeks"), ("time_h", 168, 0)),
     "ks": ("time_h", 1 / 3.6, 0),
     "%": ("reduction_pct", 1, 0),
     "mpa": ("pressure_mpa", 1, 0),

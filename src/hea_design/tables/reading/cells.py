@@ -69,7 +69,8 @@ def read_number(cell: Cell, decimal_mark: Callable[[], str | None]) -> Number:
     digits, unit, bound = _parts(cell) or ("", None, None)
     marks = _possible_marks(digits)
     if not marks:
-        raise InputError("give one number, or leave the cell empty")
+        advice = "write it as 1h 30min" if re.fullmatch(r"\d+:\d\d", cell) else ""
+        raise InputError(advice or "give one number, or leave the cell empty")
     mark = marks[0]
     if _EITHER.fullmatch(digits):
         mark = decimal_mark() or ("." if "." in digits else "")

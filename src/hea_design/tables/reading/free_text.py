@@ -21,7 +21,7 @@ from hea_design.tables.reading.glossary import in_english
 from hea_design.tables.reading.other_work import DIFFERENCE, is_of_other_work
 from hea_design.tables.reading.units import GRAMS, unit_named, with_usual_units
 
-LIQUID_NITROGEN_C = -196.0
+LIQUID_NITROGEN_C, _LIQUID_HELIUM_C = -196.0, -269.0
 _LONGEST = 2000
 _NUMBER = r"\d+(?:\.\d+)?"
 _SHARE = r"[.\s-]*(?:%|pct|per ?cent(?:age)?s?|fractions?)"
@@ -48,7 +48,8 @@ _TOKENS = {
     r"(?P<of>(?-i:[CKF])|(?<=°)[cf]|(?<=\d{3})[ck]|%|mpa|h|hrs?|hours?|min(?:ute)?s?|days?|s)"
     r"(?!\s*/\s*(?:s|min|h)\b|-1)",
     "room": AT_ROOM,
-    "nitrogen": r"(?-i:LN2?|LNT)|liquid[\s-]*(?:nitrogen|n2)",
+    "cryogen": r"(?-i:LN2?|LNT)|liquid[\s-]*(?:nitrogen|n2)"
+    r"|(?P<helium>(?-i:LHe)|liquid[\s-]*he(?:lium)?)",
     "vague": rf"(?:(?:high|elevated|low)[\s-]*temp(?:erature)?|hot|warm|(?-i:[HL]T))"
     rf"(?=[\s-]*(?:{_RESULTS}))|(?:(?<=at )|^(?=\w+[\s-]*temp\w*\W*$))"
     r"(?:high|hi|elevated|low)[\s-]*temp(?:erature)?s?|(?<!for )cryo(?:genic)?(?![\s-]*roll)",
@@ -258,6 +259,8 @@ def stated_by_name(name: str) -> Statement:
     statement = stated(text)
     if not statement.tests and re.search(r"(?i)\bcomp\b(?!\W*(at|wt))", text):
         return replace(statement, tests={"tension", "compression"})  # it may be either
+    if statement.is_all and max(statement.loose_temps_c, default=0) < 0:  # no treatment is so cold
+        return replace(statement, test_temps_c=statement.loose_temps_c, loose=[])
     if not statement and re.search(r"\bHT\b", text):  # heat treated, or high temperature
         return replace(statement, is_altered=True)
     return statement
@@ -355,8 +358,10 @@ def _takes(kind: StepKind, setting: str) -> bool:
 def _setting(token: re.Match[str]) -> tuple[str, Any] | None:
     if token["cooling"]:
         return "cooling", token[0]
-    if token["room"] or token["nitrogen"]:
-        return "temp_c", Condition().test_temp_c if token["room"] else LIQUID_NITROGEN_C
+    if token["room"]:
+        return "temp_c", Condition().test_temp_c
+    if token["cryogen"]:
+        return "temp_c", _LIQUID_HELIUM_C if token["helium"] else LIQUID_NITROGEN_C
     if not token["value"]:
         return None
     name, scale, offset = STEP_UNITS[token["of"].lower()]

@@ -49,7 +49,7 @@ _ENGLISH = {
     r"单位|単位|단위|\beinheit\b": "unit",
     r"质量(?![分百比])|称量|질량|\beinwaage\b": "mass",
     r"^(?:合金|합금|legierung)$": "alloy",
-    r"^(?:工艺|工程|공정)$": "condition",
+    r"^(?:工艺|工程|공정|zustand)$": "condition",
     r"^(?:物?相|相组成|相结构|상)$": "phase",
 }
 _PATTERNS = [(re.compile(words, re.IGNORECASE), english) for words, english in _ENGLISH.items()]

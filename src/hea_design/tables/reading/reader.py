@@ -30,6 +30,7 @@ from hea_design.tables.reading.sheets.opening import Source, sheets_of
 from hea_design.tables.reading.sheets.sheet import Sheet
 from hea_design.tables.reading.summaries import Summaries
 
+_NO_ALLOY = "it names no alloy. No empty cell stands for the one above, so fill in its process too"
 _READ_ME = re.compile(
     r"read ?_?me|notes?|info\w*|about|legend|key|meta ?data|description"
     r"|(test(ing)?[ _]?)?(conditions?|methods?|set-?up|parameters)",
@@ -179,7 +180,7 @@ class Table:
                         raise InputError("it has more cells than the header: check its separators")
                     rows = self._reader.read(number, cells)
                     if self._alloy_required and rows[0].composition is None:
-                        raise InputError("it names no alloy")
+                        raise InputError(_NO_ALLOY)
                 except InputError as error:
                     self._reject(number, cells, error)
                     continue

@@ -1,10 +1,10 @@
 """Cells of the user's own columns that state a process or a test which their row does not have."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache, partial
 
-from hea_design.alloys import Condition, Route, StepKind
+from hea_design.alloys import Condition, Route, Step, StepKind
 from hea_design.alloys.elements import ALLOYING_ELEMENTS
 from hea_design.alloys.properties import ELONGATION
 from hea_design.errors import Message
@@ -98,6 +98,8 @@ class Remarks:
                     column.mapped_to(IGNORE),
                 )
             )
+            if fields == ["anneal"] and any(step.kind == StepKind.ANNEAL for step in self._steps()):
+                advice = Message("add that step to the route, or give ", column.mapped_to(IGNORE))
             if claim.field == "scale":
                 advice = Message(claim.remedy)
             elif claim.remedy:
@@ -116,6 +118,10 @@ class Remarks:
                 )
             )
         return problems
+
+    def _steps(self) -> Iterator[Step]:
+        cells = (cell for c in self._columns if c.field == "route" for cell in c.sample)
+        return (step for cell in cells for step in stated(str(cell)).steps)
 
     def _is_meant(self, claim: Claim, text: str, column: Column) -> bool:
         """A temperature such as `100C` may be a name, except in a column of them."""

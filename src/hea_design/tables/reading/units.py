@@ -42,6 +42,7 @@ _REWRITTEN = {
     r"|[质質重]量(?:百?分[数數率比]?|比| ?%)|(?:중량|질량) ?%|\b(?:масс?|вес)\w*\.? ?(?:%|дол\w+)"
     r"|% ?(?:по )?(?:мас|вес)\w*|\b(?:massen?|gewichts)(?:anteile?|prozent)"
     r"|% ?(?:massique|(?:en|em|in) (?:masse|massa|masa|poids|peso))": " wt% ",
+    r"(?i)\bhh?:(?:mm|min)(?::ss)?\b": "h",
     r"(?i)\b(?:10\^?3|1,?000|k) ?psi\b": "ksi",
 }
 _WRITTEN = {"mpa": "MPa", "gpa": "GPa", "pa": "Pa", "k": "K", "f": "°F", "c": "°C", "hv": "HV"}

@@ -26,6 +26,7 @@ from hea_design.tables.sameness import (
 from hea_design.tables.tabular import Record
 
 _MOST_SCATTER = 2  # the ratio of two repeats
+_ANALYSIS_AT_PCT = 2.5  # a measured or rounded composition may lie this far from the nominal
 _IF_NEW = "If it is another measurement, keep the earlier row in the table too"
 _WITHDRAW = f"withdraw it with `hea-design campaign amend`. {_IF_NEW}"
 
@@ -36,7 +37,7 @@ class Edits:
     def __init__(
         self, left: list[Specimen], entries: Sequence[Entry], file: str, blank: set[Experiment]
     ) -> None:
-        self._blank = blank
+        self._blank, self._count = blank, len(entries)
         self._left = [specimen for specimen in left if not specimen.result.is_void]
         self._new, self._file = [entry for entry in entries if not entry.match], file
         matched = [(entry.match, entry) for entry in entries if entry.match]
@@ -62,7 +63,8 @@ class Edits:
             entry.refusal = (
                 f"{specimen} has the same results in another test. {amend.format('test')}"
             )
-        for specimen, entry in self._paired(_any_recorded, _any_stated, self._has_another_recipe):
+        remade = self._paired(_any_recorded, _any_stated, self._has_another_recipe)
+        for specimen, entry in [*remade, *self._restated()]:
             made = specimen.experiment.made(specimen.result)
             what = "route" if made.composition == entry.alloy.composition else "formula"
             entry.refusal = f"{specimen} has the same results, as {made}. {amend.format(what)}"
@@ -112,6 +114,24 @@ class Edits:
         is_akin = set(planned.composition) == set(entry.alloy.composition)
         is_much = _equal_figures(specimen, entry) >= LEAST_AGREEING
         return (is_akin and is_much) or self._is_edited(specimen, entry)
+
+    def _restated(self) -> list[tuple[Specimen, Entry]]:
+        """Rows whose amounts alone have changed, if that is so of most of the table."""
+        pairs = pair_off([*self._left], [*self._new], _any_recorded, _any_stated, self._is_restated)
+        return pairs if 2 * len(pairs) > self._count else []
+
+    def _is_restated(self, specimen: Specimen, entry: Entry) -> bool:
+        own, new = specimen.experiment.planned.composition, entry.alloy.composition
+        if specimen.experiment.is_named or own == new or set(own) != set(new):
+            return False
+        is_near = max(abs(own[symbol] - new[symbol]) for symbol in own) < _ANALYSIS_AT_PCT
+        is_corrected = self._count == 1 and specimen.result.file == self._file != ""
+        return (
+            (is_near or is_corrected)
+            and _is_renamed(specimen, entry)
+            and may_be(specimen, entry)
+            and not is_named_otherwise(specimen, entry)
+        )
 
     def _is_moved(self, specimen: Specimen, entry: Entry) -> bool:
         """Whether the row holds what was entered under another id."""

@@ -20,7 +20,8 @@ from hea_design.tables.reading.units import GRAMS
 _BASES = ("at%", "wt%")
 _BALANCE = re.compile(r"bal(ance)?\.?|rem(ainder)?\.?|rest|base", re.IGNORECASE)
 _MASS = re.compile(
-    r"(?<![a-z])((?-i:m?g)(?! ?/)|grams?|mass|weight|weighed)( of| in)?(?![a-z])(?!.*%)|^m(?=[_(])",
+    r"(?<![a-z])(((?-i:m?g)|(?<=[(\[])g)(?! ?/)|grams?|mass|weight|weighed)"
+    r"( of| in)?(?![a-z])(?!.*%)|^m(?=[_(])",
     re.IGNORECASE,
 )
 _OF_THE_INGOT = re.compile(
@@ -74,7 +75,7 @@ def settle_symbols(columns: Sequence[Column], rows: Sequence[list[Cell]]) -> Non
 
 def settle_masses(columns: Sequence[Column]) -> None:
     """Take the weighed elements, as `Co (g)`, where nothing else states the alloys."""
-    headers = {c: in_english(c.header) for c in columns if c.is_unknown and c.bare_numbers()}
+    headers = {c: in_english(c.header) for c in columns if c.is_unknown and _holds_amounts(c)}
     weighed = {c: _MASS.sub("", header) for c, header in headers.items() if _MASS.search(header)}
     symbols = {c: symbol_named(re.sub(r"[\W_]", "", rest)) for c, rest in weighed.items()}
     if sum(map(bool, symbols.values())) < 2:
@@ -106,7 +107,8 @@ def settle_basis(columns: Sequence[Column]) -> None:
     for group in element_groups(columns):
         stated = {column.unit: column for column in group if column.unit in _BASES}
         if len(group) == 1:
-            group[0].refuse("is the only element column. Put it in the formula", IGNORE)
+            advice = f"is the only element column: put the {group[0].field} in each formula, and "
+            group[0].refuse(Message(advice, "give ", group[0].mapped_to(IGNORE)))
         elif len(stated) > 1:
             stated["wt%"].refuse("shows that both at% and wt% are given: keep one, in every header")
         for index, column in enumerate(group):
@@ -146,6 +148,8 @@ def composition_of(columns: Sequence[Column], cells: list[Cell]) -> Composition 
                 raise column.error(cell, "give the amount, from 0 up")
             amounts[column.field] = 0 if number.bound else number.value  # <0.01 is a trace
             units |= {number.unit, column.unit}
+        elif column.unit == GRAMS and not number and str(cell) not in "-–—":
+            raise column.error(cell, "give its mass, or 0")
     total = sum(amounts.values())
     if len(balance) > 1 or (balance and total >= 100):
         raise InputError("one element can be the balance, if the others sum to under 100")
@@ -181,6 +185,10 @@ def check_is_trace(column: Column, cell: Cell, symbol: str) -> None:
     if is_number(cell) and (ppm := column.number(cell)) and ppm.value >= _LEAST_ADDITION_PPM:
         advice = f"that is more than a trace: put the {symbol} in the composition, or give "
         raise column.error(cell, Message(advice, column.mapped_to(IGNORE)))
+
+
+def _holds_amounts(column: Column) -> bool:
+    return not column.sample or any(str(cell)[:1].isdigit() for cell in column.sample)
 
 
 def _is_uniform_elongation(

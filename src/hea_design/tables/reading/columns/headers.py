@@ -131,7 +131,7 @@ def meaning_of(header: str) -> Meaning | None:
     """What `header` names, as `Meaning("yield_mpa", "gpa")` for `Yield Strength (GPa)`."""
     header = header[:_LONGEST]
     statement = stated(header)
-    conditions = ("value", "room", "nitrogen", "vague", "cooling")
+    conditions = ("value", "room", "cryogen", "vague", "cooling")
     texts = [header]
     if statement or statement.loose:
         texts += [

@@ -89,7 +89,8 @@ _ROW_FLAG = re.compile(
     r"|valid(ity)?|included?|use|keep|accepted)( (test|row|result|data|point))?( y n| yes no)?"
 )
 _NO_MEASUREMENT = re.compile(
-    r"(?i)invalid|outlier|(reject|exclud|discard|predict|calculat|simulat)(ed|ion)"
+    r"(?i)invalid|outlier|(\w+ )?(reject|exclud|discard|predict|calculat|simulat)(ed|ion)"
+    r"|(?-i:MD|DFT|FEM|CALPHAD)"
 )
 _NO_COLUMN_STATES = {
     "after", "before", "cycles", "intermediate", "pass", "passes", "post", "pre", "prior", "strain",
@@ -164,6 +165,9 @@ def refuse_lookalikes(columns: Sequence[Column], own: Sequence[str]) -> None:
         elif _needs_a_route(column):
             advice = "tells of a step that no column can state: write it in a route, or give "
             column.refuse(Message(advice, column.mapped_to(IGNORE)))
+        elif _is_lone_addition(column, columns):
+            advice = "may be an addition: put it in each formula, and give "
+            column.refuse(Message(advice, column.mapped_to(IGNORE)))
         elif options := settings_like(column):
             reason = "looks like an element or a process setting, but is not understood"
             stage = _only_treatment_in(columns)
@@ -200,6 +204,11 @@ def hints(columns: Sequence[Column]) -> Iterator[str]:
         likely = next((each for each in fitting if re.search(each.symbols or "", name)), None)
         if likely and likely.column not in fields:
             yield Message(f"  if it is the {likely.label}, give ", column.mapped_to(likely.column))
+
+
+def _is_lone_addition(column: Column, columns: Sequence[Column]) -> bool:
+    amounts = [c for c in columns if c.is_element or unit_in(c.header) in ("at%", "wt%")]
+    return [c for c in amounts if c.field != "formula"] == [column] and bool(settings_like(column))
 
 
 def _needs_a_route(column: Column) -> bool:

@@ -99,7 +99,7 @@ def settle_route_texts(columns: Sequence[Column]) -> None:
     texts = [column for column in columns if column.field == "route"]
     has_others = len(texts) > 1 or any(column.is_process for column in columns)
     for column in texts:
-        header = column.header.lower()
+        header = in_english(column.header).strip().lower()
         statement = [
             stated(str(cell)) for cell in column.sample if not NOT_DONE.fullmatch(str(cell))
         ]

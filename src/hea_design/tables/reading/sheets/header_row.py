@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from hea_design.alloys.elements import PAPER_ELEMENTS
@@ -11,7 +11,7 @@ from hea_design.alloys.properties import APART_FROM_TEST, RANGES
 from hea_design.tables.reading.cells import Cell, is_number
 from hea_design.tables.reading.columns.headers import NOT_MEASURED, is_result, meaning_of, unit_in
 from hea_design.tables.reading.free_text import stated
-from hea_design.tables.reading.sheets.nested_header import NAMES_A_SETTING, flattened
+from hea_design.tables.reading.sheets.nested_header import NAMES_A_SETTING, flattened, is_time
 from hea_design.tables.reading.sheets.sheet import NumberedRow, Spanned
 from hea_design.tables.reading.units import GRAMS, unit_named
 
@@ -47,7 +47,8 @@ def find_header(rows: Sequence[NumberedRow], is_named: Callable[[str], bool]) ->
         return sum(is_named(h) or meaning_of(h) is not None for h in set(headers) if h)
 
     def holds_data(text: list[str]) -> bool:
-        return any(_FORMULA.fullmatch(cell) for cell in text)
+        amounts = sum(a in PAPER_ELEMENTS and is_number(b) for a, b in pairwise(text))
+        return amounts > 2 or any(_FORMULA.fullmatch(cell) for cell in text)
 
     for index, text in enumerate(texts[:SEARCHED_ROWS]):
         if best.known > 1 and (sum(map(is_number, text)) > best.known or holds_data(text)):
@@ -116,7 +117,8 @@ def _nested_rows(
         each.is_all and (each.loose_temps_c or each.test_temps_c) for each in inside
     )
     is_nested |= bool(below) and any(map(NAMES_A_SETTING.search, texts[end - 2]))
-    return slice(first, end) if is_nested and 2 < end - first <= _MOST_ROWS else None
+    is_nested = (is_nested and end - first > 2) or any(map(is_time, texts[end - 1]))
+    return slice(first, end) if is_nested and 1 < end - first <= _MOST_ROWS else None
 
 
 def _text(cell: Cell) -> str:

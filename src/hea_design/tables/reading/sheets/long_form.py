@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
+from hea_design.alloys.typography import normalized
 from hea_design.errors import InputError
 from hea_design.tables.reading.cells import Cell, is_missing, is_number, with_unit
 from hea_design.tables.reading.columns.headers import is_result, meaning_of, readings, unit_in
@@ -12,6 +13,7 @@ from hea_design.tables.reading.sheets.body import SAMPLE_SIZE
 from hea_design.tables.reading.sheets.header_row import HeaderRow
 from hea_design.tables.reading.sheets.sheet import MAX_COLUMNS, Sheet
 from hea_design.tables.reading.units import unit_named
+from hea_design.tables.sameness import name_key
 
 _VALUE = r"(property |measured |mean )?(value|result|reading)|mean"
 _UNIT = r"(property )?(units?|uom)"
@@ -36,8 +38,9 @@ def widened(sheet: Sheet, header: HeaderRow) -> tuple[Sheet, HeaderRow]:
     if not any(counts.values()):
         return sheet, header
     name = max(counts, key=counts.__getitem__)
-    names = [n for n in dict.fromkeys(str(row[name]) for row in body()) if n]
-    names = [n for n in names if n != header.headers[name]]
+    spellings = {_key(row[name]): normalized(str(row[name])) for row in body() if row[name] != ""}
+    spellings.pop(_key(header.headers[name]), None)
+    names = list(spellings.values())
     if setting := next((n for n in names if meaning_of(n) and not is_result(n)), None):
         raise InputError(
             f"{setting!r} stands among the results under {header.headers[name]!r}: give it a "
@@ -61,8 +64,9 @@ def widened(sheet: Sheet, header: HeaderRow) -> tuple[Sheet, HeaderRow]:
     counted = Counter[tuple[Cell, ...]]()
     for number, row in enumerate(sheet.rows(), start=1):
         cells = row + [""] * (width - len(row))
-        own, wide = str(cells[name]), [*(cells[index] for index in kept), *[""] * len(names)]
-        if number <= header.number or own == header.headers[name]:
+        own = spellings.get(_key(cells[name]), "")
+        wide = [*(cells[index] for index in kept), *[""] * len(names)]
+        if number <= header.number or cells[name] == header.headers[name]:
             rows.append([])
             continue
         rows.append(wide)
@@ -71,7 +75,7 @@ def widened(sheet: Sheet, header: HeaderRow) -> tuple[Sheet, HeaderRow]:
             raise InputError(f"row {number} has no {header.headers[name]!r}: fill it in")
         if own and number not in sheet.hidden_rows:
             # The nth value of each name belongs to the nth specimen.
-            key = (*(cells[index] for index in kept if index not in remarks), *cells[width:])
+            key = tuple(_key(cells[index]) for index in kept if index not in remarks)
             if counted[*key, own] == len(specimens[key]):
                 specimens[key].append(wide)
             else:
@@ -84,6 +88,10 @@ def widened(sheet: Sheet, header: HeaderRow) -> tuple[Sheet, HeaderRow]:
     headers = [*(header.headers[index] for index in kept), *names]
     groups = [*(header.groups[index] for index in kept), *[header.groups[value]] * len(names)]
     return sheet._replace(rows=lambda: rows), header._replace(headers=headers, groups=groups)
+
+
+def _key(cell: Cell) -> str:
+    return name_key(normalized(str(cell)))
 
 
 def _add_remark(row: list[Cell], index: int, remark: Cell) -> None:

@@ -28,6 +28,11 @@ def flattened(rows: Sequence[list[str]]) -> tuple[list[str], list[str]]:
     return headers, groups
 
 
+def is_time(text: str) -> bool:
+    """Whether a heading is a time and no more, as `10 h` is."""
+    return is_number(text) and [name for name, _ in stated(text).loose] == ["time_h"]
+
+
 def _paths(rows: Sequence[list[str]]) -> list[dict[int, str]]:
     """For each column, the headings over it by their row.
 
@@ -57,6 +62,9 @@ def _in_words(path: dict[int, str], rows: Sequence[list[str]]) -> list[str]:
         is_setting = is_number(text) or (temps_c and statement.is_all and not statement.steps)
         if is_setting and parts and NAMES_A_SETTING.search(parts[-1]):
             text = _with_its_name(parts.pop(), text)
+        elif is_time(text) and parts and len(STEP_NAME.findall(parts[-1])) == 1:
+            name = parts.pop()
+            text = f"{stated(name).without('value', 'step')} {_with_its_name(name, text)}".strip()
         elif is_setting and temps_c and not statement.tests:
             above = [StepKind.parse(n) for part in parts for n in STEP_NAME.findall(part)]
             is_open = above and above[-1] in HEAT_TREATMENTS and not _has_heat(" ".join(parts))
