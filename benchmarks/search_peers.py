@@ -19,9 +19,9 @@ from hea_design.models.compiling import compiled
 
 
 @cache
-def forward_program(forward, score, quick):
+def forward_program(forward, score):
     """Scores without gradients, which is all that a peer needs."""
-    return compiled(lambda w, inputs, limits: score(w, inputs, forward(w, inputs), limits), quick)
+    return compiled(lambda w, inputs, limits: score(w, inputs, forward(w, inputs), limits), False)
 
 
 class Run(Archive):
@@ -42,7 +42,7 @@ class Scorer:
     def __init__(self, problem, evaluations, seconds):
         self.problem, self.run, self.budget = problem, Run(), (evaluations, seconds)
         model = problem.grid.model
-        self.program = forward_program(model.forward, problem.score, problem.quick)
+        self.program = forward_program(model.forward, problem.score)
         self.weights, self.limits = jax.device_put((model.weights, problem.arguments))
 
     @property

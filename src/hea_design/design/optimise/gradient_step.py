@@ -40,7 +40,7 @@ class GradientStep:
 
     def __init__(self, problem: Problem) -> None:
         self.problem, model = problem, problem.grid.model
-        self._run = _compiled(model.forward, problem.score, problem.quick)
+        self._run = _compiled(model.forward, problem.score)
         self._count = len(problem.objectives)
         columns = np.resize(np.array(problem.objectives, np.int32), _MOST_OBJECTIVES)
         enforced = ~np.isin(np.arange(_MOST_MARGINS), problem.waived)
@@ -69,7 +69,7 @@ class GradientStep:
 
 @cache
 def _compiled(
-    forward: Callable[[Weights, Inputs], Outputs], score: ScoreFunction, quick: bool
+    forward: Callable[[Weights, Inputs], Outputs], score: ScoreFunction
 ) -> Callable[..., Any]:
     def search_step(
         weights: Weights, arguments: Any, columns: Array, enforced: Array, inputs: Inputs, aim: Aim
@@ -86,4 +86,4 @@ def _compiled(
         slopes, scores = jax.grad(merit, (0, 1), has_aux=True)(inputs.fractions, inputs.settings)
         return scores, *slopes
 
-    return compiled(search_step, quick)
+    return compiled(search_step, quick=False)

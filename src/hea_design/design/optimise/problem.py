@@ -27,7 +27,7 @@ class Problem:
 
     `score` is pure and defined at module level, since it is compiled once for all `arguments`.
     `objectives` are columns of its objectives, or `~j` for its margin j. Every margin but the
-    `waived` must be 0 or more. With `quick` the program compiles sooner and runs slower.
+    `waived` must be 0 or more.
     """
 
     grid: RecipeGrid
@@ -35,7 +35,6 @@ class Problem:
     objectives: tuple[int, ...]
     score: ScoreFunction = score
     waived: tuple[int, ...] = ()
-    quick: bool = False
     batch: int = BATCH  # recipes that are scored together
 
     @classmethod

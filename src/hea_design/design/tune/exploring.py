@@ -35,7 +35,7 @@ STEPS = 24
 # Half the climbers leave the start, from the timid to the bold; the far half want only gain.
 NEAR_LEANS, FAR_LEAN, STRIDES = (0.03, 3), 10, (0.004, 0.04)
 GAIN_SPREADS = 5  # a gain of this many standard deviations weighs as much as the largest change
-POLISH, AT_ONCE = 1200, 2  # evaluations at most, and the recipes that share a batch
+POLISH, AT_ONCE = 640, 2  # evaluations at most, and the recipes that share a batch
 # Where a limit holds the gain back, each setting of the route has a small summit of its own.
 RUNNERS_UP, AMONG_BEST = 20, 400
 
@@ -55,7 +55,7 @@ def posed(
     grid = scope.grid(model, goal.condition, widening)
     start = encode([scope.start], model.elements, goal.condition, grid.routes.slots)
     baseline = Baseline.of(Limits.of(goal, model, guards), start, objectives)
-    problem = Problem(grid, baseline, OBJECTIVES, score_change, quick=True, batch=BATCH)
+    problem = Problem(grid, baseline, OBJECTIVES, score_change, batch=BATCH)
     with ThreadPoolExecutor(1) as spare:  # the two programs compile side by side
         spare.submit(GradientStep(problem).scores, start)
         outputs = model.run(start)
