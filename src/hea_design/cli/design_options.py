@@ -119,7 +119,12 @@ def space_options(
     exclude: Annotated[Texts, _space("--exclude", "Co", "Elements to leave out.")] = None,
     require: Annotated[Texts, _space("--require", "Ni", "Elements that must be in.")] = None,
     ranges: Annotated[
-        Texts, _space("--range", "Al=0:10", "Bounds of an element, at%. May be repeated.")
+        Texts,
+        _space(
+            "--range",
+            "Al=0:10",
+            "Bounds of an element, or of a sum such as Al+Ti, in at%. May be repeated.",
+        ),
     ] = None,
     min_elements: Annotated[Count, _space("--min-elements", "N", "Fewest elements.")] = None,
     max_elements: Annotated[Count, _space("--max-elements", "N", "Most elements.")] = None,
@@ -135,6 +140,9 @@ def space_options(
             f"Steps that the lab can do, of {', '.join(StepKind)}.",
         ),
     ] = None,
+    require_steps: Annotated[
+        Texts, _lab("--require-steps", "STEPS", "Steps that every route has.")
+    ] = None,
 ) -> DesignSpace:
     """The design space that the space and lab options state. `--route` is each command's own."""
     return DesignSpace(
@@ -149,6 +157,7 @@ def space_options(
         max_time_h=max_time,
         max_roll_pct=max_roll,
         steps=steps or None,
+        require_steps=require_steps or (),
     )
 
 
@@ -160,7 +169,9 @@ FixedRoute = Annotated[
 def _ranges(texts: list[str]) -> dict[str, tuple[float, float]]:
     ranges = {}
     for text in (part for given in texts for part in given.split(",")):
-        found = re.fullmatch(r"\s*(\w+)\s*=\s*(\d*\.?\d+)\s*(?:[:-]\s*(\d*\.?\d+)\s*)?", text)
+        found = re.fullmatch(
+            r"\s*(\w[\w+ ]*?)\s*=\s*(\d*\.?\d+)\s*(?:[:-]\s*(\d*\.?\d+)\s*)?", text
+        )
         if found is None:
             raise InputError(f"--range is {text!r}: give an element and its at%, as in Al=0:10")
         symbol, low, high = found.groups()

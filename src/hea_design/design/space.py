@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from itertools import chain, combinations
 from typing import Any
 
 from hea_design.alloys import Alloy, Route, StepKind
@@ -10,7 +11,7 @@ from hea_design.design.plain_values import from_plain, names_in, symbols_in
 from hea_design.errors import InputError, Message, Option, checked_count, checked_number
 
 MOST_ELEMENTS = 20
-_NEVER_NONE = ("exclude", "require", "ranges")
+_NEVER_NONE = ("exclude", "require", "ranges", "require_steps")
 # field: the step setting that it limits, its unit, and the values that it may take
 LAB_LIMITS = {
     "max_temp_c": ("temp_c", "°C", (20, 3400)),
@@ -25,7 +26,7 @@ class DesignSpace:
 
     Those defaults are the paper's 15 elements, 3 to 6 of them, each from 2 to 45 at% in steps of
     0.5, and any process step. `ranges` maps an element to its lowest and highest at%: a lowest
-    amount above 0 makes it required. `route` fixes the process.
+    amount above 0 makes it required. A key such as `Al+Ti` bounds a sum. `route` fixes the process.
 
     >>> DesignSpace(elements="Co,Cr,Ni,V", ranges={"V": (5, 15)}).required
     ('V',)
@@ -43,32 +44,55 @@ class DesignSpace:
     max_roll_pct: float | None = None
     steps: str | Iterable[str] | None = None
     route: str | Route | None = None
+    require_steps: str | Iterable[str] = ()
 
     def __post_init__(self) -> None:
         for name in (f.name for f in fields(self)):
             if (value := getattr(self, name)) is not None or name in _NEVER_NONE:
                 object.__setattr__(self, name, _checked(name, value))
         self._check_elements()
-        if isinstance(self.route, Route) and (reason := self.lab_refusal(self.route)):
+        self._check_sums()
+        for kind in self.require_steps:
+            if kind not in self.step_kinds:
+                raise InputError(
+                    Option("require_steps"), f" names {kind}, but ", Option("steps"), " does not"
+                )
+        if isinstance(self.route, Route) and (reason := self._route_refusal(self.route)):
             raise InputError(Option("route"), ": ", reason)
+
+    @property
+    def element_ranges(self) -> dict[str, Sequence[float]]:
+        """The `ranges` of single elements."""
+        return {key: bounds for key, bounds in self.ranges.items() if "+" not in key}
+
+    @property
+    def sums(self) -> dict[tuple[str, ...], Sequence[float]]:
+        """The `ranges` of sums, by the elements in each."""
+        return {tuple(key.split("+")): bounds for key, bounds in self.ranges.items() if "+" in key}
+
+    @property
+    def ranged(self) -> tuple[str, ...]:
+        """The elements that `ranges` names, alone or in a sum."""
+        return tuple(dict.fromkeys(symbol for key in self.ranges for symbol in key.split("+")))
 
     @property
     def required(self) -> tuple[str, ...]:
         """The elements that every alloy holds."""
-        ranged = (symbol for symbol, (low, _) in self.ranges.items() if low > 0)
+        ranged = (symbol for symbol, (low, _) in self.element_ranges.items() if low > 0)
         return tuple(dict.fromkeys([*self.require, *ranged]))
 
     @property
     def palette(self) -> tuple[str, ...]:
         """The elements that an alloy may hold."""
-        named = [*PAPER_ELEMENTS, *self.require, *self.ranges]
+        named = [*PAPER_ELEMENTS, *self.require, *self.ranged]
         listed = dict.fromkeys(named if self.elements is None else self.elements)
         return tuple(symbol for symbol in listed if symbol not in self.banned)
 
     @property
     def banned(self) -> tuple[str, ...]:
         """The elements that are excluded, by name or by a range that ends at 0."""
-        return (*self.exclude, *(symbol for symbol, (_, high) in self.ranges.items() if high == 0))
+        ended = (key.split("+") for key, (_, high) in self.ranges.items() if high == 0)
+        return (*self.exclude, *chain.from_iterable(ended))
 
     @property
     def step_kinds(self) -> tuple[StepKind, ...]:
@@ -88,13 +112,32 @@ class DesignSpace:
                 return Message(
                     f"{at_pct[symbol]:.4g} at% is outside ", Option("ranges", {symbol: (low, high)})
                 )
+        for symbols, (low, high) in self.sums.items():
+            if not low - 1e-6 <= (total := sum(at_pct.get(s, 0) for s in symbols)) <= high + 1e-6:
+                return Message(f"{total:.4g} at% is outside ", self.range_of(symbols))
         if len(at_pct) < (self.min_elements or 0):
             return Message(f"it has {len(at_pct)} elements, under ", self._option("min_elements"))
         if len(at_pct) > (self.max_elements or len(at_pct)):
             return Message(f"it has {len(at_pct)} elements, over ", self._option("max_elements"))
         if self.route is not None and alloy.route != self.route:
             return f"its route is not '{self.route}'"
-        return self.lab_refusal(alloy.route)
+        return self._route_refusal(alloy.route)
+
+    def range_of(self, symbols: Sequence[str]) -> Option:
+        """The option that bounds the sum of these elements."""
+        key = "+".join(symbols)
+        return Option("ranges", {key: self.ranges[key]})
+
+    def lacking_step(self, route: Route) -> str | None:
+        """Which required step a route lacks, or None."""
+        kinds = {step.kind for step in route}
+        lacking = next((kind for kind in self.require_steps if kind not in kinds), None)
+        return lacking and Message(
+            f"it has no {lacking}, which ", Option("require_steps"), " asks for"
+        )
+
+    def _route_refusal(self, route: Route) -> str | None:
+        return self.lab_refusal(route) or self.lacking_step(route)
 
     def lab_refusal(self, route: Route) -> str | None:
         """Why the lab cannot follow this route, or None if it can."""
@@ -132,13 +175,13 @@ class DesignSpace:
         for symbol in self.required:
             if symbol in self.banned:
                 raise InputError(f"{symbol} is both required and excluded: drop one of the two")
-        for symbol in (*self.require, *self.ranges):
+        for symbol in (*self.require, *self.ranged):
             if symbol not in (*self.palette, *self.banned):
                 option = Option("require" if symbol in self.require else "ranges")
                 raise InputError(
                     option, f" names {symbol}, but ", Option("elements"), " does not: add it there"
                 )
-        if (least := sum(low for low, _ in self.ranges.values())) > 100 + 1e-9:
+        if (least := sum(low for low, _ in self.element_ranges.values())) > 100 + 1e-9:
             raise InputError(
                 "the lower bounds of ", Option("ranges"), f" sum to {least:g} at%: lower them"
             )
@@ -154,6 +197,20 @@ class DesignSpace:
                 f" is {most}",
             )
 
+    def _check_sums(self) -> None:
+        for first, second in combinations(self.sums, 2):
+            if shared := [symbol for symbol in first if symbol in second]:
+                both = Message.joined(" and ", map(self.range_of, (first, second)))
+                raise InputError(both, f" both hold {shared[0]}: an element can be in one sum")
+        for symbols, (low, high) in self.sums.items():
+            own = [self.ranges.get(s, (0, 100)) for s in symbols if s not in self.banned]
+            least, most = (sum(bounds[side] for bounds in own) for side in (0, 1))
+            if least > high or most < low:
+                raise InputError(
+                    self.range_of(symbols),
+                    f" cannot hold, since its elements' own limits give {least:g} to {most:g} at%",
+                )
+
 
 def _checked(name: str, value: Any) -> Any:
     if name in LAB_LIMITS:
@@ -163,7 +220,7 @@ def _checked(name: str, value: Any) -> Any:
         return symbols_in(name, value)
     if name in ("min_elements", "max_elements"):
         return checked_count(Option(name), value, 1, MOST_ELEMENTS)
-    if name == "steps":
+    if name in ("steps", "require_steps"):
         return tuple(dict.fromkeys(map(StepKind.parse, names_in(name, value))))
     if name == "route":
         return value if isinstance(value, Route) else Route(value)
@@ -196,7 +253,10 @@ def _checked_ranges(ranges: object) -> Mapping[str, tuple[float, float]]:
             raise InputError(
                 Option("ranges", {symbol: (low, high)}), " runs backwards: swap its bounds"
             )
-        checked[checked_symbol(symbol)] = (low, high)
+        symbols = [checked_symbol(part.strip()) for part in str(symbol).split("+")]
+        if len(set(symbols)) < len(symbols):
+            raise InputError(Option("ranges", {symbol: (low, high)}), " names an element twice")
+        checked["+".join(symbols)] = (low, high)
     return checked
 
 

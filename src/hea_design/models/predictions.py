@@ -17,6 +17,7 @@ from hea_design.models.inputs import Inputs
 from hea_design.models.model import Model
 from hea_design.models.nearest import NearestMeasured
 from hea_design.models.outputs import SUPPORTS, Z_90, Outputs, from_latent
+from hea_design.models.physics.reported_descriptors import DECIMALS, reported_descriptors
 from hea_design.tables.dataset import Dataset
 from hea_design.tables.own_columns import carried
 from hea_design.tables.tabular import Record, Tabular
@@ -149,6 +150,7 @@ class Predictions(Tabular):
             **self.added,
             "density_g_cm3": _rounded(table.density(fractions), 3),
             "cost_usd_kg": _rounded(table.cost(fractions), 2),
+            "descriptors": self._descriptors(),
             "solidus_c": _rounded(self.outputs.solidus_c, 0),
             "in_domain": (self.outputs.support >= 0).tolist(),
             "unsupported": [
@@ -157,6 +159,14 @@ class Predictions(Tabular):
             "nearest": NearestMeasured.of(self.model).records(self.inputs),
         }
         return carried(self.rows, columns) if self.rows else columns
+
+    def _descriptors(self) -> list[Record]:
+        found = reported_descriptors(self.model.table, self.model.elements, self.inputs.fractions)
+        rounded = np.column_stack(
+            [found[name].round(places) + 0.0 for name, places in DECIMALS.items()]
+        )
+        rows = np.where(np.isnan(rounded), None, rounded).tolist()  # type: ignore[call-overload]
+        return [dict(zip(DECIMALS, row, strict=True)) for row in rows]
 
     def records(self) -> list[Record]:
         columns = self.columns()

@@ -10,6 +10,15 @@ from hea_design.tables.tabular import Record
 
 _LIKELY, _POSSIBLE = 0.5, 0.1
 _SAME_AT_PCT, _CLOSE_ROUTE = 0.55, 0.4
+_DESCRIPTORS = {
+    "vec": "VEC {:.2f}",
+    "delta_pct": "δ {:.1f} %",
+    "mixing_enthalpy_kj_mol": "ΔHmix {:.1f} kJ/mol",
+    "mixing_entropy_j_mol_k": "ΔSmix {:.1f} J/(mol K)",
+    "omega": "Ω {:.1f}",
+    "melting_c": "mean melting point {:.0f} °C",
+    "youngs_modulus_gpa": "E {:.0f} GPa",
+}
 
 
 def figure(value: float) -> str:
@@ -56,6 +65,14 @@ def named_phases(record: Record) -> str:
         f"{NamedPhase(n).label} {per_cent(p)}" for n, p in ranked if _POSSIBLE <= p < _LIKELY
     ]
     return ", ".join(filter(None, [likely, *possible]))
+
+
+def descriptors(record: Record) -> str:
+    """As in `VEC 8.33, δ 1.35 %`, less any that is undefined."""
+    values = record["descriptors"]
+    return ", ".join(
+        text.format(values[name]) for name, text in _DESCRIPTORS.items() if values[name] is not None
+    )
 
 
 def measured_phases(record: Record, prefix: str = "") -> str | None:

@@ -1,13 +1,15 @@
 """The compositions of a design space, counted in whole steps."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
 from hea_design.alloys import Composition
 from hea_design.alloys.elements import CARBON
 from hea_design.design.grid.projection import project, round_to_total
+from hea_design.design.grid.sums import Sums
 from hea_design.design.space import DesignSpace
 from hea_design.errors import InputError, Message, Option, any_of
 
@@ -35,6 +37,7 @@ class CompositionGrid:
     total: int
     workable: np.ndarray  # one choice of elements whose bounds can sum to the total
     offset: np.ndarray
+    sums: Sums | None = None
 
     @classmethod
     def of(cls, space: DesignSpace) -> CompositionGrid:
@@ -67,7 +70,23 @@ class CompositionGrid:
         counts = (int(max(fewest, sum(required))), int(min(most, len(symbols))))
         total = round(100 / step)
         workable = _workable(low, high, required, counts, total)
-        return cls(symbols, low, high, required, counts, total, workable, np.zeros_like(low))
+        grid = cls(symbols, low, high, required, counts, total, workable, np.zeros_like(low))
+        return grid.with_sums(space, any_of("ranges", "step_at_pct", "max_elements"))
+
+    def with_sums(self, space: DesignSpace, remedies: Message) -> CompositionGrid:
+        """The grid within the space's bounds on sums. `remedies` are options that widen it."""
+        if not space.sums:
+            return self
+        sums = Sums.of(space, self.symbols, self.step_at_pct, self.offset)
+        workable = sums.workable(self.low, self.high, self.required, self.counts, self.total)
+        if workable is None:
+            raise InputError(
+                f"no alloy with {self} keeps ",
+                Message.joined(" and ", map(space.range_of, space.sums)),
+                ": loosen ",
+                remedies,
+            )
+        return replace(self, sums=sums, workable=workable)
 
     @property
     def step_at_pct(self) -> float:
@@ -80,17 +99,21 @@ class CompositionGrid:
         kept = np.where(present, np.maximum(amounts, 0), 0)
         kept *= self.total / np.maximum(kept.sum(axis=1, keepdims=True), 1e-9)
         inside = project(kept, self.low * present, self.high * present, self.total)
+        if self.sums:
+            return self.sums.snap(inside, self.low * present, self.high * present, self.offset)
         return (
             round_to_total(inside - self.offset, self.total - round(self.offset.sum()))
             + self.offset
         )
 
     def holds(self, amounts: np.ndarray) -> np.ndarray:
-        """Which rows keep every element's bounds, and the count of elements."""
+        """Which rows keep the bounds of elements and sums, and the count of elements."""
         present = amounts > _TINY
         is_within = (self.low - _TINY <= amounts) & (amounts <= self.high + _TINY)
         count = present.sum(axis=1)
         is_counted = (self.counts[0] <= count) & (count <= self.counts[1])
+        if self.sums:
+            is_counted &= self.sums.holds(amounts)
         return is_counted & np.where(present | self.required, is_within, amounts > -_TINY).all(
             axis=1
         )
@@ -102,6 +125,8 @@ class CompositionGrid:
     def _present(self, amounts: np.ndarray) -> np.ndarray:
         """The most plentiful elements, as near in number to those that are there as is allowed."""
         priority = np.where(self.required, np.inf, amounts - self.low / 2)
+        if self.sums:
+            priority = self.sums.reordered(priority, self.low, self.high)
         order = np.argsort(-priority, axis=1, kind="stable")
         count = np.arange(1, len(self.symbols) + 1)
         allowed = (
@@ -110,6 +135,9 @@ class CompositionGrid:
             & (self.low[order].cumsum(axis=1) <= self.total)
             & (self.high[order].cumsum(axis=1) >= self.total)
         )
+        if self.sums:
+            chosen = order.argsort(axis=1)[:, None] < count[:, None]
+            allowed &= self.sums.can_hold(self.low * chosen, self.high * chosen, self.total)
         wanted = (priority > 0).sum(axis=1, keepdims=True)
         last = np.where(allowed, abs(count - wanted), np.inf).argmin(axis=1)
         present = order.argsort(axis=1) <= last[:, None]
@@ -125,6 +153,9 @@ class CompositionGrid:
             for (required, low, high), symbols in groups.items()
         ]
         count = " to ".join(map(str, dict.fromkeys(self.counts)))
+        for members, low, high in [*zip(*self.sums, strict=True)][:-1] if self.sums else ():
+            named = "+".join(compress(self.symbols, members))
+            parts += [f"with {named} at {low * step:.4g}-{high * step:.4g}"] * bool(named)
         return f"{count} elements of {', '.join(parts)} at%, in steps of {step:g}"
 
 

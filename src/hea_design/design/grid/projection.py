@@ -7,7 +7,7 @@ import numpy as np
 from hea_design.models.arrays import library_of
 
 
-def project(amounts: Any, low: Any, high: Any, total: float) -> Any:
+def project(amounts: Any, low: Any, high: Any, total: Any) -> Any:
     """The nearest point to each row of `amounts` that is within its bounds and sums to `total`.
 
     That point is clip(amounts + shift). Its sum is piecewise linear in the shift, with a corner
@@ -28,7 +28,7 @@ def project(amounts: Any, low: Any, high: Any, total: float) -> Any:
     return xp.clip(amounts + corners[..., :1] + xp.sum(covered, axis=-1, keepdims=True), low, high)
 
 
-def round_to_total(amounts: np.ndarray, total: int) -> np.ndarray:
+def round_to_total(amounts: np.ndarray, total: int | np.ndarray) -> np.ndarray:
     """Whole amounts that still sum to `total`: those with the largest remainders are rounded up.
 
     Each moves by less than one, so bounds that are whole numbers still hold.

@@ -10,7 +10,7 @@ from hea_design.alloys import Cooling, Origin, Route, Step, StepKind
 from hea_design.alloys.step import COLD_WORK, HEAT_TREATMENTS, HOT_WORK, SETTINGS
 from hea_design.design.grid.levels import levels_of
 from hea_design.design.space import DesignSpace
-from hea_design.errors import InputError
+from hea_design.errors import InputError, Option
 from hea_design.models.inputs import COOLING_CODES, NO_STEP, STEP_CODES, padded_slots
 
 SLOTS = 4  # the most steps that a search proposes
@@ -69,6 +69,16 @@ class RouteGrid:
         offered = {step.kind for route in routes for step in route}
         sensible = [fixed is not None or _is_sensible(route, offered) for route in routes]
         usable = [fits and not refusal(route) for fits, route in zip(sensible, routes, strict=True)]
+        usable = [
+            fits and not space.lacking_step(r) for fits, r in zip(usable, routes, strict=True)
+        ]
+        if not any(usable) and space.require_steps and fixed is None:
+            raise InputError(
+                f"no route of up to {SLOTS} steps has all of ",
+                Option("require_steps"),
+                " within the limits of the lab and the model: require fewer, or give ",
+                Option("route"),
+            )
         if not any(usable):
             raise InputError(f"{routes[0]}: {refusal(routes[0])}")
         self.plans = plans[usable]

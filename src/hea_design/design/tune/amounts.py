@@ -1,6 +1,6 @@
 """The amounts that tuning may give to each element."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
@@ -44,12 +44,13 @@ class Amounts:
     high: np.ndarray
     step_at_pct: float
     most_elements: int
+    space: DesignSpace
 
     @classmethod
     def of(cls, composition: Composition, space: DesignSpace, allowance: Allowance) -> Amounts:
         """Refuses options that leave no composition, naming the clash."""
         _check_names(composition, space, allowance)
-        ranged = [symbol for symbol in space.ranges if symbol not in space.banned]
+        ranged = [symbol for symbol in space.ranged if symbol not in space.banned]
         symbols = tuple(dict.fromkeys([*composition, *space.required, *allowance.add, *ranged]))
         start = np.array([composition.get(symbol, 0.0) for symbol in symbols])
         step = space.step_at_pct or _usual_step(allowance.max_change_at_pct)
@@ -67,11 +68,23 @@ class Amounts:
         anchor = start
         if space.step_at_pct or np.any((start < low - _TINY) | (start > high + _TINY)):
             anchor = _on_grid(start, low, first_high, step)
-        if allowance.max_change_at_pct is None:
-            low = np.maximum(low, anchor - allowance.usual_change_at_pct)
-            high = np.minimum(high, anchor + allowance.usual_change_at_pct)
-        falls, rises = (np.floor(room / step + _TINY) for room in (anchor - low, high - anchor))
-        return cls(symbols, start, anchor, anchor - falls * step, anchor + rises * step, step, most)
+        widest = cls(symbols, start, anchor, low, high, step, most, space)._within(np.inf)
+        if space.sums:
+            widest = widest._on_its_grid()
+        is_usual = allowance.max_change_at_pct is None
+        return widest._within(allowance.usual_change_at_pct) if is_usual else widest
+
+    def _within(self, change_at_pct: float) -> Amounts:
+        """With bounds that are whole steps from the anchor, and at most this far from it."""
+        rooms = np.minimum([self.anchor - self.low, self.high - self.anchor], change_at_pct)
+        falls, rises = np.floor(rooms / self.step_at_pct + _TINY) * self.step_at_pct
+        return replace(self, low=self.anchor - falls, high=self.anchor + rises)
+
+    def _on_its_grid(self) -> Amounts:
+        """With the anchor moved, if it breaks the bounds of a sum."""
+        anchor, held = np.zeros_like(self.anchor), self.high > _TINY
+        anchor[held] = self.grid.snap(self.anchor[None, held] / self.step_at_pct)[0]
+        return replace(self, anchor=anchor * self.step_at_pct)
 
     @property
     def grid(self) -> CompositionGrid:
@@ -81,7 +94,7 @@ class Amounts:
             each[held] / self.step_at_pct for each in (self.low, self.high, self.anchor)
         )
         required = low > _TINY
-        return CompositionGrid(
+        grid = CompositionGrid(
             symbols=tuple(compress(self.symbols, held)),
             low=np.where(required, low, 1),
             high=high,
@@ -91,6 +104,7 @@ class Amounts:
             workable=anchor > _TINY,
             offset=(anchor - np.floor(anchor + _TINY)).clip(0) * required,
         )
+        return grid.with_sums(self.space, any_of("ranges", "max_change_at_pct", "lock"))
 
 
 def _usual_step(max_change_at_pct: float | None) -> float:

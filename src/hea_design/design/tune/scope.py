@@ -53,6 +53,8 @@ class Scope:
             raise InputError(
                 reason, ", but ", Option("lock_route"), " keeps it: drop one of the two"
             )
+        if reason := self.space.lacking_step(self.start.route):
+            raise InputError("tuning keeps the steps of the start, but ", reason)
         self.amounts()
         within_lab_limits(self.start.route, self.space)
 

@@ -46,7 +46,7 @@ _KEYS: dict[str, dict[str, tuple[Any, str]]] = {
         "elements": (["Al", "Cr", "Fe", "Mn", "Ni"], "to choose from; else 15 metals"),
         "exclude": (["Cu"], ""),
         "require": (["Ni"], ""),
-        "ranges": ({"Al": [0, 10]}, "at%; else 2 to 45 for an element that is present"),
+        "ranges": ({"Al": [0, 10]}, 'at%, also of a sum such as "Al+Ti"; else 0, or 2 to 45'),
         "min_elements": (3, ""),
         "max_elements": (6, ""),
         "step_at_pct": (0.5, "amounts are multiples of this"),
@@ -54,6 +54,7 @@ _KEYS: dict[str, dict[str, tuple[Any, str]]] = {
         "max_time_h": (24, "longest single hold"),
         "max_roll_pct": (80, "largest reduction in one step"),
         "steps": (["homogenize", "roll", "anneal"], f"of {', '.join(StepKind)}"),
+        "require_steps": (["homogenize"], "every route has these"),
         "route": ("roll 80% > anneal 800C 1h", "fixes the process"),
     },
     "lab": {

@@ -134,6 +134,7 @@ def recipe_card(label: str, record: Record) -> Markup:
         ),
         "Phases": phrases.named_phases(record),
         "Classes": phrases.phase_odds(record),
+        "Descriptors": phrases.descriptors(record),
         "Unsupported": " and ".join(record["unsupported"]),
         "Nearest": not record["nearest"] and "No measured alloy at hand is like it.",
         "Masses" if "masses_g" in record else f"Masses for {MASS_G:g} g": _masses(record),

@@ -33,7 +33,7 @@ _COMPUTED = re.compile(
     "|".join(name for column in PROPERTIES for name in bound_names(column))
     + r"|(phase|goal)_probability|phase_presence"
     r"|meets_goal|misses|warning|in_domain|unsupported|nearest|density_g_cm3|cost_usd_kg"
-    r"|solidus_c"
+    r"|solidus_c|descriptors"
 )
 _COMMENTARY = ("why", "change", "not_counted", "property")
 _MAY_REPEAT = ("", "formula", "label", "route", COMPUTED, UNIT, *SOURCES, *OBSERVED)
