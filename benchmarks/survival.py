@@ -108,7 +108,7 @@ def main():
     parser.add_argument("--sets", type=Path, required=True, help="what `data download` fetched")
     parser.add_argument("--labels", type=Path, required=True, help="what `data label` wrote")
     parser.add_argument("--scratch", type=Path, default=None)
-    parser.add_argument("--splits", type=int, default=2)
+    parser.add_argument("--splits", type=int, nargs="+", default=(2, 3), help="their seeds")
     parser.add_argument("--effort", type=float, default=1)
     parser.add_argument("--small", action="store_true", help="train smaller models")
     options = parser.parse_args()
@@ -121,7 +121,7 @@ def main():
     controls = ("measured alloys", "measured alloys that it says meet the goal")
     results = {name: [] for name in (*controls, *GUARDS)}
     unmet = dict.fromkeys(GUARDS, 0)
-    for split in range(options.splits):
+    for split in options.splits:
         pair = list(halves(dataset, split, scratch, size))
         for (promiser, _), (judge, unseen) in (pair, pair[::-1]):
             parts = {name: [] for name in results}
@@ -151,7 +151,7 @@ def main():
     print(f"\n| promised → judged odds (n) | {bins} |\n|" + "---|" * len(ODDS_BINS))
     for name, by_model in results.items():
         print(odds_row(name, pooled(by_model)))
-    print(f"\nSearches that found nothing, of {2 * options.splits * len(SEARCHES)}: {unmet}")
+    print(f"\nSearches that found nothing, of {2 * len(options.splits) * len(SEARCHES)}: {unmet}")
 
 
 if __name__ == "__main__":

@@ -91,7 +91,7 @@ def test_the_limit_that_blocks_is_named(model, goal, space, limit):
 def test_a_guard_that_alone_stands_in_the_way_is_named_first(model):
     space = DesignSpace("Co,Cr,Ni,W", ranges={"W": (0, 45)}, route="as-cast")
     result = search(Goal(min_hardness_hv=600), space, model, effort=0.1)
-    assert [blocker["limit"] for blocker in result.blockers] == ["support", "ductility", "hardness"]
+    assert [blocker["limit"] for blocker in result.blockers] == ["support", "hardness"]
     assert search(result.goal, space, model, effort=0.1, extrapolate=True).met
     assert "its composition" in result.blockers[0]["text"]
     assert all(alloy.in_domain for alloy in result.alloys)

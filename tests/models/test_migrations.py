@@ -73,13 +73,15 @@ def test_an_adapted_model_learns_its_rows_again_on_the_default(model, retire, tm
 def test_a_model_from_scratch_is_trained_again_once(retire, tmp_path, monkeypatch):
     small = partial(ensemble.train_ensemble, members=2, members_per_fold=0, steps=200)
     elements = ("Co", "Cr", "Fe", "Ni", "Pd")
+    # Three compositions, as in the test of training, so that one compiled program serves both.
+    rows = hd.Dataset([*LAB[::2], *(replace(row, yield_mpa=row.yield_mpa + 9) for row in LAB[::2])])
     monkeypatch.setattr(ensemble, "train_ensemble", small)
-    hd.Surrogate.load(small(LAB, elements=elements, evidence=LAB)).save(tmp_path / "m")
+    hd.Surrogate.load(small(rows, elements=elements, evidence=rows)).save(tmp_path / "m")
     folder = retire(tmp_path / "m")
     with pytest.warns(Notice, match="trained again on its 6 rows"):
         first = hd.Surrogate.load(folder)
-    assert (first.elements, list(first.evidence)) == (elements, list(LAB))
-    assert lab_error(first, LAB) < 0.15
+    assert (first.elements, list(first.evidence)) == (elements, list(rows))
+    assert lab_error(first, rows) < 0.15
     monkeypatch.delattr(ensemble, "train_ensemble")
     with pytest.warns(Notice):
         assert hd.Surrogate.load(folder).identity == first.identity

@@ -106,3 +106,9 @@ def test_a_labs_grain_size_counts_once(model):
 def test_support_names_its_cause(model, formula, route, test_temp_c, causes):
     (alloy,) = predicted(model, formula, route, test_temp_c=test_temp_c)
     assert (alloy.unsupported, alloy.in_domain) == (causes, not causes)
+
+
+@pytest.mark.parametrize("addition", ["Zr2", "Hf3", "Ta2Zr1"])
+def test_a_coarse_compound_bears_no_more_than_its_share(model, addition):
+    alloy = Alloy(f"Co20Fe30Ni43Ti4{addition}", SOLVED)
+    assert hd.explain(alloy, model=model).parts_mpa["precipitation"] < 450

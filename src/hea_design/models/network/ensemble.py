@@ -22,10 +22,12 @@ from hea_design.models.physics.descriptors import Features
 from hea_design.models.physics.element_table import ElementTable
 from hea_design.models.physics.route_summary import unstated_variance
 
-# A compound is never worked, and BCC with a second phase cleaves easily. Single BCC necks early in
-# tension, and rolls better than that shows.
-_BY_CLASS = {Phase.OTHER: 0, Phase.BCC_IM: 0.6, Phase.BCC: 3}
+# A compound is never worked, and BCC with a second phase cleaves easily.
+_BY_CLASS = {Phase.OTHER: 0, Phase.BCC_IM: 0.6}
 _WORKABLE = np.array([_BY_CLASS.get(phase, 1) for phase in PHASES], np.float32)
+# In the cold, single BCC of groups 4 and 5 necks early, and rolls better than tension shows. With
+# much more than this fraction of others, such as Al, Cr or Mo, it cleaves, and none is rolled.
+_NECKING, _CLEAVING, _EMBRITTLING_FRACTION = 3, 0.4, 0.12
 _MOST_SHIFT = 0.7  # in log yield, between one class and the mean
 # How much of the strength that second phases add shows in each property.
 _SECOND_PHASE_EFFECT = by_property(yield_mpa=1, elongation_pct=-1.5, uts_mpa=0.6, hardness_hv=0.8)
@@ -117,9 +119,12 @@ def forward(weights: Weights, inputs: Inputs) -> Outputs:
     noise, ignorance = VarianceTerms.of(members, distances, inputs).variances(calibration)
     phases, second = calibrated_phases(calibration["phases"], states)
     by_class = _MOST_SHIFT * jnp.tanh(members.by_class.mean(axis=0) / _MOST_SHIFT)
-    workable, hot_workable = (
-        constitution.classes[:, :-1] @ weight for weight in (_WORKABLE, _WORKABLE.clip(max=1))
-    )
+    entering = constitution.classes[:, :-1]
+    hot_workable = entering @ _WORKABLE
+    embrittling = inputs.fractions @ (abs(table.valence - 4.5) > 1).astype(np.float32)
+    necks = jnp.exp(-((embrittling[:, None] / _EMBRITTLING_FRACTION) ** 2))
+    in_bcc = _CLEAVING + (_NECKING - _CLEAVING) * necks
+    workable = hot_workable + (in_bcc - 1) * entering[..., PHASES.index(Phase.BCC)]
     return Outputs(
         mean=members.mean.mean(axis=0),
         model_sd=jnp.sqrt(ignorance),
@@ -158,5 +163,5 @@ def breakdown(weights: Weights, inputs: Inputs) -> Breakdown:
 
 
 ARCHITECTURE = Architecture(
-    "strength by phase", forward, breakdown=breakdown, takes_grain_size=True
+    "strength by amount of phase", forward, breakdown=breakdown, takes_grain_size=True
 )

@@ -18,6 +18,7 @@ from hea_design.models.physics.strength import (
     ROOM_K,
     Mechanisms,
     at_temperature,
+    borne_mpa,
     compressed,
     friction_mpa,
     grains_and_work_mpa,
@@ -57,7 +58,7 @@ class Strength(nn.Module):
         grains, work = grains_and_work_mpa(law, *structure)
         grains += context.is_powder * jnp.exp(law.log_powder_mpa)
         friction = friction_mpa(law, features, states.as_cast, phases.fcc, second)
-        at_room = Mechanisms(friction, grains, work, l12 + others)
+        at_room = Mechanisms(friction, grains, work, l12 + borne_mpa(others, phases.amounts))
 
         test = Constants(TEST, name="test")(context)
         step_k = filled_settings(inputs, features.melting_k)[0].T * features.melting_k
@@ -75,7 +76,8 @@ class Strength(nn.Module):
         history = by_history(self, "history", context)
 
         # A search would exploit a correction to L1₂, whose strength can be most of the whole.
-        in_others = 2 * correction * (1 - l12 / (l12 + others + 1e-3))
+        borne = borne_mpa(others * jnp.exp(2 * correction), phases.amounts)
+        in_others = jnp.log((l12 + borne + 1e-3) / (at_room.second_phases + 1e-3))
 
         def corrected(parts: Mechanisms, fcc: Array, state: int | slice) -> Mechanisms:
             *own, added = parts

@@ -154,7 +154,7 @@ SECOND_PHASE_LOG_MPA = Prior(
     0.3,
 )
 TEST = TestLaws(
-    thermal_share=Prior(0.5, 0.11),
+    thermal_share=Prior(0.5, 0.05),
     log_creep=Prior(0, 0.35),
     creep_slope=Prior(5.5, 0.7),
     compression=Prior(0.05, 0.08),

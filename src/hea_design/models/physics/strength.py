@@ -11,12 +11,19 @@ from hea_design.models.arrays import Array
 from hea_design.models.physics.constitution import Constitution, spacing_effect
 from hea_design.models.physics.descriptors import Features
 from hea_design.models.physics.kinetics import State
-from hea_design.models.physics.laws import CONSTITUENTS, L12, StrengthLaws, TestLaws
+from hea_design.models.physics.laws import CONSTITUENTS, L12, StrengthLaws, TestLaws, by_constituent
 
 ROOM_K = 25 + ZERO_CELSIUS_K
 _CUTTING = 0.5  # the power of its size with which small L1₂ hardens
 # Other phases are coarse: they bear load in proportion to their amount, and block few dislocations.
 _TRACES = np.array([0.05 if name == "L12" else 0.3 for name in CONSTITUENTS], np.float32)
+# Nor can they bear more than their own strength. Carbides may be fine enough to do more.
+_OWN_STRENGTH_MPA = by_constituent(
+    both=1400, HCP=1400, L12=0, B2=2000, sigma=2000, Laves=2000, carbide=5400, other=2000
+)
+_USUAL_FCC_FRICTION_MPA, _THERMAL_BY_FRICTION = 200, -0.4
+_MOST_THERMAL = 0.95
+_BY_COMPOSITION_IN_BCC = 0.4  # of the correction to the misfit law; FCC has all of it
 _MUSHY, _MUSHY_WIDTH = 0.9, 0.03  # of the mean melting point
 _CREEP_MPA, _USUAL_FRICTION_MPA = 500, 500  # the first at 0.6 Tm
 
@@ -40,7 +47,8 @@ def friction_mpa(
     """Of a matrix that is FCC by this share, and has given its solutes to so much second phase."""
     in_fcc = law.fcc_log_mpa + law.fcc_slope * (features.log_fcc_strength - 5.3)
     in_bcc = law.bcc_log_mpa + law.bcc_slope * (features.log_bcc_strength - 7.2)
-    own = law.log_friction + law.cast_effect * as_cast - law.depletion * second
+    say = _BY_COMPOSITION_IN_BCC + (1 - _BY_COMPOSITION_IN_BCC) * fcc
+    own = say * law.log_friction + law.cast_effect * as_cast - law.depletion * second
     return jnp.exp(in_bcc + fcc * (in_fcc - in_bcc) + own)
 
 
@@ -56,6 +64,12 @@ def second_phases_mpa(
         each[..., L12] * by_size * jnp.exp(law.log_l12),
         others * jnp.exp(law.log_second_phase + law.cast_effect * state.as_cast),
     )
+
+
+def borne_mpa(others_mpa: Array, amounts: Array) -> Array:
+    """As much of `others_mpa` as so much of the phases other than L1₂ can bear."""
+    most = amounts @ _OWN_STRENGTH_MPA + 1e-3
+    return most * jnp.tanh(others_mpa / most)
 
 
 def grains_and_work_mpa(
@@ -74,8 +88,11 @@ def at_temperature(
 ) -> tuple[Mechanisms, Array]:
     """The mechanisms at `temp_k`, and the share of their strength that creep has left."""
     scale_k = law.bcc_thermal_k + phases.fcc * (law.fcc_thermal_k - law.bcc_thermal_k)
-    thermal = law.thermal_share * jnp.expm1((ROOM_K - temp_k) / scale_k)
     friction, *others = room
+    # Stronger solutes in FCC are higher barriers, which heat does less to overcome.
+    barrier = (friction / _USUAL_FCC_FRICTION_MPA) ** (_THERMAL_BY_FRICTION * phases.fcc)
+    share = jnp.minimum(law.thermal_share * barrier, _MOST_THERMAL)
+    thermal = share * jnp.expm1((ROOM_K - temp_k) / scale_k)
     parts = [friction * (1 + thermal), *(p * (1 + law.others_thermal * thermal) for p in others)]
     log_creep = (
         law.log_creep

@@ -26,7 +26,7 @@ from hea_design.models.storage.folder import (
 from hea_design.models.storage.saving import save_model
 from hea_design.tables.dataset import Dataset, Measurement
 
-RETIRED_NETWORKS: tuple[str, ...] = ("physics", "named phases")
+RETIRED_NETWORKS: tuple[str, ...] = ("physics", "named phases", "strength by phase")
 
 
 def on_todays_network(

@@ -54,7 +54,7 @@ _KEYS: dict[str, dict[str, tuple[Any, str]]] = {
         "max_time_h": (24, "longest single hold"),
         "max_roll_pct": (80, "largest reduction in one step"),
         "steps": (["homogenize", "roll", "anneal"], f"of {', '.join(StepKind)}"),
-        "require_steps": (["homogenize"], "every route has these"),
+        "require_steps": (["anneal"], "every route has these"),
         "route": ("roll 80% > anneal 800C 1h", "fixes the process"),
     },
     "lab": {
