@@ -56,6 +56,7 @@ READ = {
     "Alloy,No,Property,Value / CoCrNi,1,Yield strength,300 / CoCrNi,1.0,El,50 / CoCrNi,2,yield\xa0strength,320": "CoCrNi: yield 300 MPa, elongation 50 % | CoCrNi: yield 320 MPa",
 }  # fmt: skip
 STOPPED = {
+    "Alloy,Route,Forging (%) / CoCrNi,anneal 800C 1h,50": "came before or after",
     "Co (g),Cr (g),Ni (g) / 7 g,6,7": "give one number",
     "Co (g),Cr (g),Ni (g) / ?,6,7 / 7,6,7": "give its mass",
     "Alloy,Anneal temp (C),Anneal time (hh:mm) / CoCrNi,800,1:30": "write it as 1h 30min",

@@ -21,7 +21,7 @@ def _map(grid: Record, name: str) -> Chart:
         "colorscale": "Viridis",
         "line": {"width": 0.5, "color": "white"},
         "colorbar": style.color_bar(style.TITLES[name]),
-        "hovertemplate": "roll %{x} %, anneal %{y} °C: "
+        "hovertemplate": "reduction %{x} %, anneal %{y} °C: "
         f"%{{z:.0f}} {PROPERTIES[name].unit}<extra></extra>",
     }
     outside = [
@@ -38,7 +38,7 @@ def _map(grid: Record, name: str) -> Chart:
     ]
     return style.chart_of(
         traces,
-        style.axis("Cold rolling (%)", range=[x[0], x[-1]]),
+        style.axis("Cold reduction (%)", range=[x[0], x[-1]]),
         style.axis("Anneal temperature (°C)", range=[y[0], y[-1]]),
         height=470,
         showlegend=True,

@@ -30,6 +30,9 @@ class RouteReader:
     def __init__(self, columns: Sequence[Column]) -> None:
         self._texts = {c: route_parser(c) for c in columns if c.field == "route"}
         self._staged = [column for column in columns if column.is_process]
+        self._working = [
+            c.index for c in self._staged if STAGES.get(c.field.partition(".")[0]) in WORKING
+        ]
         self._indices = [column.index for column in (*self._texts, *self._staged)]
         self._read = lru_cache(maxsize=16384)(self._route_of)  # rows repeat their routes
 
@@ -61,7 +64,7 @@ class RouteReader:
             is_as_cast |= is_state and bool(_AS_CAST.fullmatch(text))
             written, last = _joined(written, part, is_later=True), column.index
         staged, cooling = staged_route(self._staged, cells[len(self._texts) :], written)
-        is_later = any(column.index > last for column in self._staged if "roll" in column.field)
+        is_later = any(index > last for index in self._working)
         route = _joined(written, staged, is_later) if staged else written
         if route and is_as_cast and (route.steps or route.origin != Origin.CAST):
             raise InputError(f"its route is as-cast, but its process columns say {route}")

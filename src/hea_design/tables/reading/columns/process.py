@@ -198,7 +198,7 @@ def _stage_of(
     if kind := rolling.get("kind", StepKind.HOT_ROLL if "temp_c" in rolling else None):
         return next((stage for stage in _WORKING_STAGES if STAGES[stage] == kind), "cold_roll")
     worked = [(s, stages[s].get("reduction_pct")) for s in _WORKING_STAGES if s in stages]
-    worked = [(s, own) for s, own in worked if not (says_roll and s == "forge" and own)]
+    worked = [(s, own) for s, own in worked if not (says_roll and "roll" not in s and own)]
     worked += [
         (stage, step.reduction_pct)
         for step in written or ()
@@ -211,7 +211,7 @@ def _stage_of(
     if reduction is None:
         return "hot_roll" if {s for s, _ in worked} == {"hot_roll"} else "cold_roll"
     fitting = {stage for stage, own in worked if own == reduction} or {
-        stage for stage, own in worked if own is None and not (says_roll and stage == "forge")
+        stage for stage, own in worked if own is None and not (says_roll and "roll" not in stage)
     }
     if len(fitting) != 1:
         raise InputError(
