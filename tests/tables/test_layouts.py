@@ -14,6 +14,7 @@ from hea_design.tables.phrases import measured_alloy
 WEIGHED = Composition("Co35Cr30Ni35 wt%").formula
 ANNEALED = "CoCrNi, roll 80% > anneal 800C 1h: yield 300 MPa, elongation 50 %"
 READ = {
+    "Alloy,Name,Source,Value [SI],Unit [SI] / CoCrNi,tensile yield strength,EXP,3e8,Pa": "CoCrNi: yield 300 MPa",
     "Alloy,Tension,Compression / ,YS,YS / ,MPa,GPa / CoCrNi,300,0.32": "CoCrNi: yield 300 MPa | CoCrNi, compression at 25C: yield 320 MPa",
     "Alloy,Route,Compression, / ,,RT,77 K / ,,YS (MPa),YS (MPa) / CoCrNi,as-cast,300,520": "CoCrNi, as-cast, compression at 25C: yield 300 MPa | CoCrNi, as-cast, compression at -196.15C: yield 520 MPa",
     "Alloy,Annealing,,Yield strength, / ,Temperature,Time,Mean,SD / ,(K),(min),(GPa),(GPa) / CoCrNi,973.15,60,0.8,0.03": "CoCrNi, anneal 700C 1h: yield 800 MPa",
@@ -56,6 +57,7 @@ READ = {
     "Alloy,No,Property,Value / CoCrNi,1,Yield strength,300 / CoCrNi,1.0,El,50 / CoCrNi,2,yield\xa0strength,320": "CoCrNi: yield 300 MPa, elongation 50 % | CoCrNi: yield 320 MPa",
 }  # fmt: skip
 STOPPED = {
+    "Alloy,Source,YS / CoCrNi,EXP,300 / CoCrFeNi,DFT,900": "marks rows to leave out",
     "Alloy,Route,Forging (%) / CoCrNi,anneal 800C 1h,50": "came before or after",
     "Co (g),Cr (g),Ni (g) / 7 g,6,7": "give one number",
     "Co (g),Cr (g),Ni (g) / ?,6,7 / 7,6,7": "give its mass",

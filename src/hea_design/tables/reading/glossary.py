@@ -53,11 +53,17 @@ _ENGLISH = {
     r"^(?:物?相|相组成|相结构|상)$": "phase",
 }
 _PATTERNS = [(re.compile(words, re.IGNORECASE), english) for words, english in _ENGLISH.items()]
+# Most text is English. To be of another language, plain text holds the start of one of these words.
+_ANY_IN_ASCII = re.compile(
+    "|".join(sorted({*re.findall("[a-z]{4,}", re.sub(r"\\.", " ", " ".join(_ENGLISH)))}))
+)
 
 
 @lru_cache(maxsize=4096)
 def in_english(text: str) -> str:
     """`text` with the words that are known put into English."""
+    if text.isascii() and not _ANY_IN_ASCII.search(text.lower()):
+        return text
     for pattern, english in _PATTERNS:
         text = pattern.sub(f" {english} ", text)
     return text

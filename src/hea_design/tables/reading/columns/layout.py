@@ -239,6 +239,8 @@ def _is_only_a_namesake(column: Column) -> bool:
         return bool(cells) and all(re.search(r"\d", c) and not stated(c) for c in cells)
     if header in ("st", "sht") or (header == "ann" and column.bare_numbers()):
         return not any(process.DONE.fullmatch(c) or stated(c).loose for c in cells)
+    if header == "source":  # of the value, and no paper
+        return any(re.fullmatch(r"(?i)exp(eriment(al)?)?\.?|measured", c) for c in cells)
     if header == "solution":
         is_etchant = (re.search(r"[A-Z]\w*[A-Z]|acid|water", c) and not stated(c) for c in cells)
         return any(is_etchant) and not any(map(process.DONE.fullmatch, cells))

@@ -84,13 +84,13 @@ _LEAST_IMPACT_RATE = 50  # per second
 _NO_HINT = "pressure|hard|^true|ψ|收缩"  # the last two are the reduction of area
 _ROW_FLAG = re.compile(
     r"(is )?((?P<out>invalid|outlier|(exclude|discard|reject|omit|ignore)(d|t?ed)?)"
-    r"|(?P<kind>((test|data|value|result) )?(status|type|origin|quality|flag)"
+    r"|(?P<kind>((test|data|value|result) )?(status|type|origin|source|quality|flag)"
     r"|(note|comment|remark)s?)"
     r"|valid(ity)?|included?|use|keep|accepted)( (test|row|result|data|point))?( y n| yes no)?"
 )
 _NO_MEASUREMENT = re.compile(
     r"(?i)invalid|outlier|(\w+ )?(reject|exclud|discard|predict|calculat|simulat)(ed|ion)"
-    r"|(?-i:MD|DFT|FEM|CALPHAD)"
+    r"|(?-i:MD|ML|DFT|FEM|CALPHAD)"
 )
 _NO_COLUMN_STATES = {
     "after", "before", "cycles", "intermediate", "pass", "passes", "post", "pre", "prior", "strain",

@@ -15,8 +15,8 @@ from hea_design.tables.reading.sheets.sheet import MAX_COLUMNS, Sheet
 from hea_design.tables.reading.units import unit_named
 from hea_design.tables.sameness import name_key
 
-_VALUE = r"(property |measured |mean )?(value|result|reading)|mean"
-_UNIT = r"(property )?(units?|uom)"
+_VALUE = r"(property |measured |mean )?(value|result|reading)( si)?|mean"
+_UNIT = r"(property )?(units?|uom)( si)?"
 _OF_ONE_VALUE = re.compile(
     r"(?i)\b(sd|std\w*|err\w*|uncertainty|notes?|comments?|remarks?|date)\b|±"
 )
